@@ -16,7 +16,7 @@ from typing import Any, NamedTuple, TypeVar, cast, get_args, get_origin
 import attrs
 
 from akpy.bank.faults import Damage
-from akpy.model import events, modulators, objects
+from akpy.model import events, graphs, modulators, music, objects
 
 T = TypeVar("T")
 
@@ -29,6 +29,13 @@ TAGS: dict[type, str] = {
     objects.BlendContainer: "blend",
     objects.Group: "group",
     objects.Silence: "silence",
+    music.Segment: "segment",
+    music.MusicTrack: "music_track",
+    music.Playlist: "playlist",
+    music.MusicSwitch: "music_switch",
+    graphs.Graph: "graph",
+    graphs.Constant: "constant",
+    graphs.Wire: "wire",
     events.Play: "play",
     events.Control: "control",
     events.SetSwitch: "set_switch",
@@ -40,6 +47,7 @@ TAGS: dict[type, str] = {
     events.Bypass: "bypass",
     events.PostEvent: "post_event",
     events.ResetPlaylist: "reset_playlist",
+    events.PostTrigger: "post_trigger",
     modulators.Lfo: "lfo",
     modulators.Envelope: "envelope",
     modulators.Timer: "timer",

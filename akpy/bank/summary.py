@@ -91,6 +91,8 @@ def _action(action: events.Action) -> str:
             return f"post {action.event}"
         case events.ResetPlaylist():
             return f"reset playlist {action.target}"
+        case events.PostTrigger():
+            return f"trigger {action.trigger}"
 
 
 def _target(target: events.Target | None) -> str:

@@ -40,7 +40,7 @@ def load_project(folder: Path) -> Loaded:
         extensions = Extensions(context, WORDS)
         project = read_declarations(context, extensions.take(items))
         checked = extensions.read()
-        places = {key: context.origins[key].place for key in project.objects}
+        places = {key: origin.place for key, origin in context.origins.items()}
     return Loaded(project, context.report.finish(), places, checked)
 
 

@@ -17,11 +17,14 @@ from akpy.model.events import Target, TargetKind
 from akpy.model.ids import get_id
 from akpy.model.media import Media, media_key
 from akpy.model.mixing import Limit
+from akpy.model.music import MusicSwitch, Playlist
 from akpy.model.objects import (
     AudioObject,
     BlendContainer,
     Group,
     Layer,
+    RandomContainer,
+    SequenceContainer,
     Silence,
     Sound,
     SwitchContainer,
@@ -180,12 +183,14 @@ class LoadedBank:
             definition = self.bank.objects[key]
             if isinstance(definition, Sound):
                 repeats = loops(definition)
-            elif isinstance(definition, Silence | Group):
-                repeats = False
             elif isinstance(definition, SwitchContainer | BlendContainer):
                 repeats = definition.continuous
-            else:
+            elif isinstance(definition, RandomContainer | SequenceContainer):
                 repeats = definition.continuous is not None and definition.continuous.loop != 1
+            elif isinstance(definition, Playlist):
+                repeats = any(each.loop != 1 for each in definition.entries) or definition.loop != 1
+            else:
+                repeats = isinstance(definition, MusicSwitch)
             self._loops[key] = repeats or any(map(self.can_loop, children_of(definition)))
         return self._loops[key]
 

@@ -134,6 +134,14 @@ class ResetPlaylist(_Action):
     scope: Scope = Scope.OBJECT
 
 
+@frozen(kw_only=True)
+class PostTrigger(_Action):
+    """Calls for the stingers of the music that plays on the game object, or with a global scope on any."""
+
+    trigger: str
+    scope: Scope = Scope.OBJECT
+
+
 Action = (
     Play
     | Control
@@ -146,6 +154,7 @@ Action = (
     | Bypass
     | PostEvent
     | ResetPlaylist
+    | PostTrigger
 )
 
 #: The most actions that an event may run, with those of the events that it posts.

@@ -9,10 +9,12 @@ from enum import Enum
 
 from attrs import frozen
 
+from akpy.model.base import BaseObject, choose
+from akpy.model.base import Case as Case
 from akpy.model.curves import Fade
-from akpy.model.effects import Effect
-from akpy.model.mixing import Comeback, Inaudible, Limit, Send
+from akpy.model.graphs import Graph
 from akpy.model.modulators import Wave
+from akpy.model.music import MusicObject, MusicTrack, Segment
 from akpy.model.properties import Properties, Range
 from akpy.model.storage import Storage
 from akpy.model.syncs import GroupRef
@@ -35,35 +37,12 @@ class Scope(Enum):
 
 
 @frozen(kw_only=True)
-class _Object:
-    key: str
-    #: The container whose braces hold the declaration. An event that plays this object by name
-    #: inherits from there; a container that uses it by name takes the parent's place.
-    parent: str | None = None
-    bus: str | None = None
-    properties: Properties = Properties()
-    initial_delay: Range = Range()
-    limit: Limit | None = None
-    ignores_parent_limits: bool = False  # those of the objects above, not of buses or the engine
-
-    # Of these, the one nearest to the sound that is not None holds, as for `bus`.
-    attenuation: str | None = None  # "" is none, which makes it 2D again
-    sends: tuple[Send, ...] | None = None
-    game_sends: bool | None = None  # whether it follows its game object's sends; by default not
-    effects: tuple[Effect, ...] | None = None
-    priority: int | None = None  # 0 to 100
-    distance_priority: float | None = None  # added in full at the attenuation's greatest distance
-    when_inaudible: Inaudible | None = None
-    comeback: Comeback | None = None
-
-
-@frozen(kw_only=True)
-class Group(_Object):
+class Group(BaseObject):
     """Only passes properties to the objects declared in it. It cannot be played, or be a child."""
 
 
 @frozen(kw_only=True)
-class Silence(_Object):
+class Silence(BaseObject):
     duration: Range = Range(1.0, 1.0)  # at least 1 ms
 
 
@@ -83,7 +62,7 @@ class Translation:
 
 
 @frozen(kw_only=True)
-class Sound(_Object):
+class Sound(BaseObject):
     """Times are seconds from the start of the file, except `start_offset`, which follows the trim."""
 
     #: Relative to the project's folder, with forward slashes.
@@ -124,7 +103,7 @@ class Continuous:
 
 
 @frozen(kw_only=True)
-class RandomContainer(_Object):
+class RandomContainer(BaseObject):
     children: tuple[str | None, ...]  # at least one; None is `nothing`
     weights: tuple[float, ...]  # one for each child, above 0
     shuffle: bool = False
@@ -134,7 +113,7 @@ class RandomContainer(_Object):
 
 
 @frozen(kw_only=True)
-class SequenceContainer(_Object):
+class SequenceContainer(BaseObject):
     children: tuple[str | None, ...]  # at least one; None is `nothing`
     ping_pong: bool = False
     scope: Scope = Scope.GLOBAL  # who shares the place of step play
@@ -142,16 +121,8 @@ class SequenceContainer(_Object):
     restart: bool = True  # if not, a continuous play starts after the item that was interrupted
 
 
-@frozen
-class Case:
-    """`pattern` has the accepted values of each group; none listed is `any`."""
-
-    pattern: tuple[tuple[str, ...], ...]
-    child: str | None
-
-
 @frozen(kw_only=True)
-class SwitchContainer(_Object):
+class SwitchContainer(BaseObject):
     groups: tuple[GroupRef, ...]
     cases: tuple[Case, ...]
     otherwise: str | None = None
@@ -160,13 +131,7 @@ class SwitchContainer(_Object):
     fade_out: Fade = Fade()
 
     def choose(self, values: AnySequence[str]) -> str | None:
-        """Return the child of the matching case with the fewest `any`, the first among equals."""
-        matches = [
-            case
-            for case in self.cases
-            if all(not wanted or value in wanted for wanted, value in zip(case.pattern, values, strict=True))
-        ]
-        return min(matches, key=lambda case: case.pattern.count(())).child if matches else self.otherwise
+        return choose(self.cases, self.otherwise, values)
 
 
 @frozen
@@ -180,18 +145,30 @@ class Layer:
 
 
 @frozen(kw_only=True)
-class BlendContainer(_Object):
+class BlendContainer(BaseObject):
     layers: tuple[Layer, ...]  # at least one
     continuous: bool = False  # starts and stops layers as they become active, and lives until stopped
 
 
-AudioObject = Sound | Silence | Group | RandomContainer | SequenceContainer | SwitchContainer | BlendContainer
+AudioObject = (
+    Sound
+    | Silence
+    | Group
+    | RandomContainer
+    | SequenceContainer
+    | SwitchContainer
+    | BlendContainer
+    | MusicObject
+    | Graph
+)
 
 
 def children_of(definition: AudioObject) -> tuple[str, ...]:
     """Return the keys of all that `definition` can play directly."""
     if isinstance(definition, Sound | Silence | Group):
         return ()
+    if isinstance(definition, MusicObject | Graph):
+        return definition.children
     if isinstance(definition, BlendContainer):
         return tuple(layer.child for layer in definition.layers)
     if isinstance(definition, SwitchContainer):
@@ -203,7 +180,8 @@ def children_of(definition: AudioObject) -> tuple[str, ...]:
 
 def sounds_at_once(definition: AudioObject, of_children: AnySequence[int]) -> int:
     """Return the most sounds that a play of `definition` starts together, from that of each child."""
-    return sum(of_children) if isinstance(definition, BlendContainer) else max(of_children, default=1)
+    is_parallel = isinstance(definition, BlendContainer | Segment | MusicTrack)
+    return sum(of_children) if is_parallel else max(of_children, default=1)
 
 
 def is_named(key: str) -> bool:

@@ -72,6 +72,7 @@ class Init:
     obstruction: Muffling = Muffling()
     occlusion: Muffling = Muffling()
     languages: tuple[str, ...] = ()  # the first is that of `Sound.file`
+    triggers: tuple[str, ...] = ()
 
 
 def buses_above(name: str, buses: Mapping[str, Bus]) -> Iterator[str]:
