@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from akpy.bank.faults import REBUILD, Damage, Unusable, require
+from akpy.bank.held import InHeldFile
 from akpy.model.media import InFile, PackedMedia
 from akpy.model.storage import Codec
 
@@ -66,7 +67,7 @@ def check_index(index: bytes, frames: int, size: int) -> None:
 
 
 class BlockReader:
-    """Any thread may read. No file is held open in between, so that a build can replace the bank."""
+    """Any thread may read. It holds no file open in between, so that a build can replace the bank."""
 
     def __init__(self, media: PackedMedia) -> None:
         self._media = media
@@ -101,9 +102,12 @@ class BlockReader:
         stored = self._media.stored
         if not isinstance(stored, InFile):
             return stored[start:end].tobytes()
-        with self._media.bank.open("rb", buffering=0) as file:
-            file.seek(stored.offset + start)
-            data = file.read(end - start)
+        if isinstance(stored, InHeldFile):
+            data = stored.file.read(stored.offset + start, end - start)
+        else:
+            with self._media.bank.open("rb", buffering=0) as file:
+                file.seek(stored.offset + start)
+                data = file.read(end - start)
         if len(data) < end - start or zlib.crc32(data) != self._checksums[number]:
             fault = "has been cut off" if len(data) < end - start else "is damaged or has been rebuilt"
             raise Unusable(f"{fault} since it was loaded; load it again, and if that fails, {REBUILD}")

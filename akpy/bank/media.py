@@ -18,7 +18,7 @@ from akpy.bank.faults import Damage, require
 from akpy.model.media import MAX_CHANNELS, MAX_FRAMES, MAX_RATE, SPEAKERS, Media, MediaInfo, media_key
 from akpy.model.storage import Codec, Storage
 
-_PIECE_BYTES = 1 << 20
+PIECE_BYTES = 1 << 20
 
 #: The largest sample, +90 dB. Far larger ones would overflow in the mix, and take other sounds with them.
 LOUDEST = 32768.0
@@ -153,7 +153,7 @@ def check_table(table: Table, media_size: int) -> None:
 
 
 def fits(samples: NDArray[Any], entry: Entry) -> bool:
-    return (samples.shape, samples.dtype) == _array_of(entry)
+    return (samples.shape, samples.dtype) == array_of(entry)
 
 
 def read_samples(file: BufferedReader, media_start: int, entry: Entry) -> NDArray[Any]:
@@ -162,7 +162,7 @@ def read_samples(file: BufferedReader, media_start: int, entry: Entry) -> NDArra
     A mapping would save the read, but a file that is overwritten would then crash the audio thread,
     an evicted page would make it wait for the disk, and Windows could not replace the bank.
     """
-    samples = np.empty(*_array_of(entry))
+    samples = np.empty(*array_of(entry))
     file.seek(media_start + entry.offset)
     require(file.readinto(samples.data.cast("B")) == entry.size, "it shrank while it was being read")
     _verify(file, entry, [samples.data])
@@ -177,8 +177,8 @@ def verify_samples(file: BufferedReader, media_start: int, entry: Entry) -> None
 
 def pieces(file: IO[bytes], start: int, size: int) -> Iterator[bytes]:
     file.seek(start)
-    for done in range(0, size, _PIECE_BYTES):
-        yield file.read(min(_PIECE_BYTES, size - done))
+    for done in range(0, size, PIECE_BYTES):
+        yield file.read(min(PIECE_BYTES, size - done))
 
 
 def is_playable(samples: NDArray[Any]) -> bool:
@@ -197,7 +197,7 @@ def _encoding(codec: Codec, media: Media) -> Encoding:
     return Encoding(f"{codec.value}_{media.samples.dtype.name}" if has_depths else codec.value)
 
 
-def _array_of(entry: Entry) -> tuple[tuple[int, ...], np.dtype[Any]]:
+def array_of(entry: Entry) -> tuple[tuple[int, ...], np.dtype[Any]]:
     return ((entry.size,), np.dtype(np.uint8)) if entry.is_packed else (_shape(entry.info), entry.codec.dtype)
 
 

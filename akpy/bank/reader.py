@@ -1,7 +1,8 @@
 """Reading banks. The engine trusts what comes back, so nothing in a file is taken on trust here."""
 
 import os
-from collections.abc import MutableMapping
+from collections.abc import Callable, Iterable, MutableMapping
+from functools import partial
 from io import BufferedReader
 from pathlib import Path
 from typing import Any
@@ -56,25 +57,59 @@ def read_bank(
     """
     path = Path(path)
     with blaming(path), path.open("rb") as file:
-        container = unpack(file)
-        if container.kind is not Kind.BANK:
-            raise Unusable("is an Init bank, which the engine loads by itself; name a bank of events")
-        contents, table = _bank(container)
-        _check_origin(contents, init)
-        if path.stem.lower() != contents.name.lower():
-            raise Unusable(f"holds the bank {contents.name!r}, so it has been renamed; {REBUILD}")
-        check_bank(contents, table.by_file(), init)
-        objects = {
-            item.key: in_language(item, language) if isinstance(item, Sound) else item
-            for item in contents.objects
-        }
-        wanted = media_keys(objects.values())
-        media = {
-            entry.key: _media(path.absolute(), file, container, entry, resident)
-            for entry in table.entries
-            if entry.key in wanted
-        }
-    return Bank(contents.name, contents.events, objects, media)
+        container, contents, table = read_head(file)
+        check_belonging(path, contents, table, init)
+        start = container.media_start
+        samples, place = partial(read_samples, file, start), lambda entry: InFile(start + entry.offset)
+        return assemble(contents, table.entries, path.absolute(), samples, place, resident, language)
+
+
+def read_head(file: BufferedReader) -> tuple[Container, Contents, Table]:
+    container = unpack(file)
+    if container.kind is not Kind.BANK:
+        raise Unusable("is an Init bank, which the engine loads by itself; name a bank of events")
+    return container, *_bank(container)
+
+
+def check_belonging(path: Path, contents: Contents, table: Table, init: Init) -> None:
+    _check_origin(contents, init)
+    if path.stem.lower() != contents.name.lower():
+        raise Unusable(f"holds the bank {contents.name!r}, so it has been renamed; {REBUILD}")
+    check_bank(contents, table.by_file(), init)
+
+
+def assemble(
+    contents: Contents,
+    entries: Iterable[Entry],
+    path: Path,
+    samples_of: Callable[[Entry], NDArray[Any]],
+    place_of: Callable[[Entry], InFile],
+    resident: MutableMapping[bytes, NDArray[Any]],
+    language: str | None,
+) -> Bank:
+    """Join checked contents with their audio. `path` is what a stream that fails will blame."""
+
+    def stored(entry: Entry) -> NDArray[Any]:
+        samples = resident.get(entry.digest)
+        if samples is None:
+            samples = resident[entry.digest] = samples_of(entry)
+        require(fits(samples, entry), f"the audio {entry.file!r} has the digest of other audio")
+        return samples
+
+    def media(entry: Entry) -> Media | PackedMedia:
+        if not entry.is_packed:
+            return Media(entry.info, stored(entry))
+        codec, dtype = entry.codec.codec, entry.codec.dtype
+        where = place_of(entry) if entry.stream else stored(entry)
+        return PackedMedia(entry.info, codec, dtype, entry.digest, entry.index, entry.file, path, where)
+
+    objects = {
+        item.key: in_language(item, language) if isinstance(item, Sound) else item
+        for item in contents.objects
+    }
+    wanted = media_keys(objects.values())
+    audio = {key: media(entry) for entry in entries if (key := entry.key) in wanted}
+    return Bank(contents.name, contents.events, objects, audio)
 
 
 def survey(path: Path) -> Survey:
@@ -121,23 +156,3 @@ def _check_origin(contents: Contents, init: Init) -> None:
         f"was built with another project's Init.bnk, or another version of this one: {difference}; "
         f"{REBUILD}, and keep them together"
     )
-
-
-def _media(
-    path: Path,
-    file: BufferedReader,
-    container: Container,
-    entry: Entry,
-    resident: MutableMapping[bytes, NDArray[Any]],
-) -> Media | PackedMedia:
-    stored: NDArray[Any] | InFile = InFile(container.media_start + entry.offset)
-    if not entry.stream:
-        samples = resident.get(entry.digest)
-        if samples is None:
-            samples = resident[entry.digest] = read_samples(file, container.media_start, entry)
-        require(fits(samples, entry), f"the audio {entry.file!r} has the digest of other audio")
-        if not entry.is_packed:
-            return Media(entry.info, samples)
-        stored = samples
-    codec, dtype = entry.codec.codec, entry.codec.dtype
-    return PackedMedia(entry.info, codec, dtype, entry.digest, entry.index, entry.file, path, stored)

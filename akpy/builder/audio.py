@@ -1,19 +1,18 @@
 """Reading, making and encoding all the audio of a project."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from attrs import evolve, frozen
+from attrs import Factory, evolve, frozen
 
 from akpy.bank import schema
 from akpy.bank.audio import REVISION, Unreadable, decode, pack, synthesise, would_clip
 from akpy.bank.media import Entry, describe, describe_packed
 from akpy.builder.store import Store
 from akpy.builder.workers import MemoryBudget, in_parallel
-from akpy.model.media import MAX_RATE, media_key, stored_sounds
+from akpy.model.media import MAX_RATE, media_key
 from akpy.model.objects import Sound, Tone
-from akpy.model.project import Project
 from akpy.model.storage import Storage
 
 #: Called with what is being done, how many of its steps are done, and how many there are.
@@ -31,27 +30,30 @@ _TONE_BYTES = 40 * MAX_RATE  # for each second
 class Audio:
     entries: dict[str, Entry]  # by `media_key`
     faults: dict[str, str]  # by `Sound.file`, for the files that have no entries
+    unfinished: set[str] = Factory(set)  # the files whose header gives another size than they have
 
 
-def read_audio(folder: Path, project: Project, store: Store | None, progress: Progress) -> Audio:
+def read_audio(folder: Path, sounds: Iterable[Sound], store: Store | None, progress: Progress) -> Audio:
     """Make what `store` does not know, and leave it there. Without a store nothing is encoded."""
     users: dict[str, list[Sound]] = {}
-    for sound in sorted(stored_sounds(project.objects.values()), key=lambda sound: sound.file):
+    for sound in sorted(sounds, key=lambda sound: sound.file):
         users.setdefault(sound.file, []).append(sound)
-    budget = MemoryBudget(_MEMORY_BYTES)
+    audio, budget = Audio({}, {}), MemoryBudget(_MEMORY_BYTES)
 
     def read(file: str) -> dict[str, Entry] | str:
         tone = users[file][0].tone
         ways = {media_key(file, sound.storage): sound.storage for sound in users[file]}
         try:
             with budget.reserve(round(tone.seconds * _TONE_BYTES) if tone else _memory_for(folder / file)):
-                return _entries(file, tone or _bytes_of(folder / file), ways, store)
+                origin = tone or _bytes_of(folder / file)
+                if isinstance(origin, bytes) and _belies_its_header(origin):
+                    audio.unfinished.add(file)
+                return _entries(file, origin, ways, store)
         except Unreadable as fault:
             return str(fault)
         except MemoryError:
             return "does not fit in memory; split it"
 
-    audio = Audio({}, {})
     progress("Reading audio", 0, len(users))
     with in_parallel(read, users) as results:
         for done, (file, result) in enumerate(zip(users, results, strict=True), 1):
@@ -88,6 +90,14 @@ def _entries(
             if store:
                 store.add(entries[key], [media.samples.data])
     return entries
+
+
+def _belies_its_header(data: bytes) -> bool:
+    """An exporter writes the size of a WAV or AIFF file either before the audio, or after it."""
+    if data[:4] not in (b"RIFF", b"RIFX", b"FORM"):
+        return False
+    declared = 8 + int.from_bytes(data[4:8], "little" if data[:4] == b"RIFF" else "big")
+    return abs(declared - len(data)) > 1  # programs disagree on the last pad byte
 
 
 def _memory_for(path: Path) -> int:

@@ -2,14 +2,11 @@
 
 from pathlib import Path
 
+from akpy.bank.editions import bank_path
 from akpy.bank.reader import Survey, read_init, survey
 from akpy.builder.workers import in_parallel
 from akpy.model.errors import AkError
 from akpy.model.project import INIT_BANK, Init
-
-
-def bank_path(folder: Path, name: str) -> Path:
-    return folder / f"{name}.bnk"
 
 
 class PreviousBuild:

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+from akpy.bank.watching import STAGING_PREFIX, SWAPPING
 from akpy.builder.audio import Progress
 
-_STAGING_PREFIX = ".akpy-build-"
 _ABANDONED_AFTER_SECONDS = 3600
 
 
@@ -23,10 +23,9 @@ def publish(
     removed = tuple(path for path in dropped if path.is_file() and not _is_among(path, files))
     if not files and not removed:
         return ()
-    staging = out / f"{_STAGING_PREFIX}{secrets.token_hex(4)}"
+    staging = out / f"{STAGING_PREFIX}{secrets.token_hex(4)}"
     try:
         (staging / "new").mkdir(parents=True)
-        (staging / "old").mkdir()
         progress("Writing banks", 0, len(files))
         for done, (path, content) in enumerate(files.items(), 1):
             _write(staging / "new" / path.name, content)
@@ -47,9 +46,10 @@ def _write(path: Path, content: Iterable[bytes]) -> None:
 
 def _swap(staging: Path, written: Iterable[Path], removed: Iterable[Path]) -> None:
     """Rename the new files over the old, so that none is ever missing, and go back if one step fails."""
+    (staging / SWAPPING).mkdir()
     with ExitStack() as undo:
         for path in written:
-            backup = staging / "old" / path.name
+            backup = staging / SWAPPING / path.name
             if path.exists():
                 _keep(path, backup)
                 undo.callback(_quietly, backup.replace, path)
@@ -57,7 +57,7 @@ def _swap(staging: Path, written: Iterable[Path], removed: Iterable[Path]) -> No
                 undo.callback(_quietly, Path.unlink, path)
             (staging / "new" / path.name).replace(path)
         for path in removed:
-            backup = staging / "old" / path.name
+            backup = staging / SWAPPING / path.name
             undo.callback(_quietly, backup.replace, path)
             path.replace(backup)
         undo.pop_all()
@@ -82,7 +82,7 @@ def _is_among(path: Path, others: Iterable[Path]) -> bool:
 
 def _clear_abandoned(out: Path) -> None:
     """Remove what a killed build left behind. A young folder may belong to one that still runs."""
-    for staging in out.glob(f"{_STAGING_PREFIX}*"):
+    for staging in out.glob(f"{STAGING_PREFIX}*"):
         with suppress(OSError):
             if time.time() - staging.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
                 shutil.rmtree(staging)

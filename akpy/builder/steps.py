@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from itertools import chain
 from pathlib import Path
 
 from attrs import frozen
 
 from akpy.bank.contents import contents_of
+from akpy.bank.editions import bank_path
 from akpy.bank.faults import Damage
 from akpy.bank.media import lay_out
 from akpy.bank.writer import bank_head, init_bytes, media_area
@@ -15,12 +17,12 @@ from akpy.builder.attachments import with_attachments
 from akpy.builder.audio import Audio, Progress, read_audio
 from akpy.builder.diagnosis import diagnose
 from akpy.builder.ids import IDS_MODULE, ids_module, refuse_foreign_module
-from akpy.builder.previous import PreviousBuild, bank_path
+from akpy.builder.previous import PreviousBuild
 from akpy.builder.publish import publish
 from akpy.builder.store import Store
 from akpy.dsl import Loaded, load_project
 from akpy.model.errors import AkError, Diagnostic, ProjectError
-from akpy.model.media import media_keys
+from akpy.model.media import media_keys, stored_sounds
 from akpy.model.project import INIT_BANK, Project
 
 
@@ -43,7 +45,9 @@ def check(project: str | os.PathLike[str], *, progress: Progress | None = None) 
     """Return every error and warning of the project in the folder `project`, and write nothing."""
     folder = Path(project)
     loaded = with_attachments(load_project(folder))
-    return diagnose(loaded, read_audio(folder, loaded.project, None, progress or _ignore))
+    return diagnose(
+        loaded, read_audio(folder, stored_sounds(loaded.project.objects.values()), None, progress or _ignore)
+    )
 
 
 def build(
@@ -70,8 +74,8 @@ def build_loaded(loaded: Loaded, folder: Path, out: Path, *, progress: Progress 
     try:
         refuse_foreign_module(out / IDS_MODULE)
         previous = PreviousBuild(out, loaded.project.init)
-        with Store(out, previous) as store:
-            audio = read_audio(folder, loaded.project, store, progress)
+        with closing(Store(out, previous)) as store:
+            audio = read_audio(folder, stored_sounds(loaded.project.objects.values()), store, progress)
             diagnostics = diagnose(loaded, audio)
             if any(diagnostic.severity == "error" for diagnostic in diagnostics):
                 raise ProjectError(diagnostics)

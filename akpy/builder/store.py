@@ -1,37 +1,35 @@
-"""Where samples wait to be written: in the old banks, or in a scratch file if newly decoded."""
+"""Where samples wait to be written or played: in the old banks, or in a scratch file if newly decoded."""
 
 import tempfile
 import threading
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import IO, Self
+from typing import IO
 
 from akpy.bank.faults import blaming
-from akpy.bank.media import Entry, pieces, verify_samples
+from akpy.bank.held import HeldFile, InHeldFile
+from akpy.bank.media import PIECE_BYTES, Entry, pieces, verify_samples
 from akpy.builder.previous import PreviousBuild
 from akpy.model.media import media_key
 from akpy.model.storage import Storage
 
 
 class Store:
-    """Workers may call `made_from` and `add` at the same time. `samples` is for afterwards."""
+    """Any thread may call it. Without `out`, the scratch file is among the system's temporary files."""
 
-    def __init__(self, out: Path, previous: PreviousBuild) -> None:
+    def __init__(self, out: Path | None = None, previous: PreviousBuild | None = None) -> None:
         self._out = out
         self._by_source: dict[str, Entry] = {}
         self._in_banks: dict[bytes, tuple[Path, int, Entry]] = {}
-        self._in_scratch: dict[bytes, int] = {}
-        self._scratch: IO[bytes] | None = None
+        self._in_scratch: dict[bytes, InHeldFile] = {}
+        self._scratch: HeldFile | None = None
         self._lock = threading.Lock()
-        for path, survey in previous.intact.items():
+        for path, survey in previous.intact.items() if previous else ():
             for entry in survey.table.entries:
                 self._by_source[_origin(entry.source, entry.storage)] = entry
                 self._in_banks[entry.digest] = path, survey.container.media_start, entry
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
+    def close(self) -> None:
         if self._scratch:
             self._scratch.close()
 
@@ -40,15 +38,25 @@ class Store:
 
     def add(self, entry: Entry, data: Iterable[bytes | memoryview]) -> None:
         with self._lock:
-            self._by_source[_origin(entry.source, entry.storage)] = entry
             if entry.digest not in self._in_scratch:
-                self._scratch = self._scratch or _scratch_near(self._out)
-                self._in_scratch[entry.digest] = self._scratch.tell()
-                self._scratch.writelines(data)
+                self._scratch = self._scratch or HeldFile(_scratch_near(self._out))
+                self._in_scratch[entry.digest] = InHeldFile(self._scratch.append(data), self._scratch)
+            self._by_source[_origin(entry.source, entry.storage)] = entry
+
+    def leave_banks(self) -> None:
+        """Copy what is in the old banks, for a store that is to outlast them."""
+        for _, _, entry in self._in_banks.values():
+            self.add(entry, self.samples(entry))
+        self._in_banks.clear()
+
+    def place(self, entry: Entry) -> InHeldFile:
+        """Only for what is in no old bank."""
+        return self._in_scratch[entry.digest]
 
     def samples(self, entry: Entry) -> Iterator[bytes]:
-        if self._scratch and entry.digest in self._in_scratch:
-            yield from pieces(self._scratch, self._in_scratch[entry.digest], entry.size)
+        if place := self._in_scratch.get(entry.digest):
+            for done in range(0, entry.size, PIECE_BYTES):
+                yield place.file.read(place.offset + done, min(PIECE_BYTES, entry.size - done))
             return
         path, media_start, stored = self._in_banks[entry.digest]
         with blaming(path), path.open("rb") as file:
@@ -61,9 +69,7 @@ def _origin(source: bytes, storage: Storage) -> str:
     return media_key(source.hex(), storage)
 
 
-def _scratch_near(out: Path) -> IO[bytes]:
+def _scratch_near(out: Path | None) -> IO[bytes]:
     """Use the disk of `out`, which may not exist yet. The system's own folder for this is often in memory."""
-    out = out.absolute()
-    return tempfile.TemporaryFile(
-        dir=next((folder for folder in (out, *out.parents) if folder.is_dir()), None)
-    )
+    folders = (out.absolute(), *out.absolute().parents) if out else ()
+    return tempfile.TemporaryFile(dir=next((folder for folder in folders if folder.is_dir()), None))

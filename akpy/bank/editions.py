@@ -1,0 +1,61 @@
+"""An edition is one version of all the banks of a project."""
+
+import os
+from collections.abc import Iterable, Mapping, MutableMapping
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+import attrs
+from numpy.typing import NDArray
+
+from akpy.bank.reader import read_bank, read_init
+from akpy.model.project import INIT_BANK, Bank, Init
+
+T = TypeVar("T")
+
+Resident = MutableMapping[bytes, NDArray[Any]]
+
+
+class Edition(Protocol):
+    @property
+    def init(self) -> Init: ...
+
+    def read(self, name: str, resident: Resident, language: str | None = None) -> Bank:
+        """Read the bank that `init` lists as `name`, as `read_bank` does. Any thread may call it."""
+
+
+class Folder:
+    """Built banks, as they are on disk when each is read."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.path = Path(path)
+        self.init = read_init(bank_path(self.path, INIT_BANK))
+
+    def read(self, name: str, resident: Resident, language: str | None = None) -> Bank:
+        return read_bank(bank_path(self.path, name), self.init, resident, language)
+
+
+def bank_path(folder: Path, name: str) -> Path:
+    return folder / f"{name}.bnk"
+
+
+def reusing(old: Mapping[str, T], new: Iterable[tuple[str, T]]) -> dict[str, T]:
+    """Return `new`, with the old object wherever that is equal. The engine then compares by identity."""
+    return {
+        key: known if (known := old.get(key, item)) is item or known == item else item for key, item in new
+    }
+
+
+def reusing_init(old: Init, new: Init) -> Init:
+    """Do the same for an Init, for each of its fields, and for each named thing in those."""
+    if old == new:
+        return old
+    fields: dict[str, Any] = {}
+    for name in attrs.fields_dict(Init):
+        before, after = getattr(old, name), getattr(new, name)
+        if before == after:
+            fields[name] = before
+        elif isinstance(after, tuple) and all(hasattr(item, "name") for item in (*before, *after)):
+            known = {item.name: item for item in before}
+            fields[name] = tuple(reusing(known, ((item.name, item) for item in after)).values())
+    return attrs.evolve(new, **fields)

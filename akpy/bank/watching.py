@@ -1,0 +1,160 @@
+"""Watching a folder of built banks, which another process builds anew."""
+
+import os
+import shutil
+import tempfile
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import IO, Any
+
+from attrs import evolve, field, frozen
+from numpy.typing import NDArray
+
+from akpy.bank.container import Container
+from akpy.bank.contents import Contents
+from akpy.bank.editions import Resident, bank_path, reusing, reusing_init
+from akpy.bank.faults import REBUILD, blaming
+from akpy.bank.held import HeldFile, InHeldFile
+from akpy.bank.lookout import Stamp
+from akpy.bank.media import Entry, Table, read_samples
+from akpy.bank.reader import assemble, check_belonging, read_head, read_init
+from akpy.bank.watcher import UNFINISHED_SECONDS, Also, Attempt, OnAlsoChanged, Watcher
+from akpy.model.errors import AkError
+from akpy.model.project import INIT_BANK, Bank, Init
+
+#: A build writes into a folder of this name among the banks. While it swaps, that holds `SWAPPING`.
+STAGING_PREFIX = ".akpy-build-"
+SWAPPING = "old"
+
+_LONGEST_SWAP_SECONDS = 10  # after which the build is taken for killed
+_RETRY_SECONDS = 0.01
+
+# Windows cannot replace a file that is open.
+_HOLDS_COPIES = os.name == "nt"
+
+
+@frozen
+class _HeldBank:
+    path: Path
+    container: Container
+    contents: Contents
+    table: Table
+    stamp: Stamp | None
+    file: HeldFile = field(eq=False)
+
+
+@frozen(eq=False)
+class HeldBanks:
+    """An edition of built banks that lasts, whatever becomes of their files."""
+
+    init: Init
+    banks: Mapping[str, _HeldBank]
+
+    def read(self, name: str, resident: Resident, language: str | None = None) -> Bank:
+        if name not in self.banks:
+            raise AkError(f"these banks have none named {name!r}; declare it, and {REBUILD}")
+        bank = self.banks[name]
+        start = bank.container.media_start
+
+        def samples(entry: Entry) -> NDArray[Any]:
+            with bank.file.at(start) as file:
+                return read_samples(file, start, entry)
+
+        def place(entry: Entry) -> InHeldFile:
+            return InHeldFile(start + entry.offset, bank.file)
+
+        with blaming(bank.path):
+            return assemble(bank.contents, bank.table.entries, bank.path, samples, place, resident, language)
+
+
+class BankWatcher(Watcher[HeldBanks]):
+    def __init__(
+        self,
+        folder: str | os.PathLike[str],
+        *,
+        also: Also = tuple,
+        on_also_changed: OnAlsoChanged | None = None,
+    ) -> None:
+        self._folder = Path(folder).absolute()
+        self._last = HeldBanks(Init(), {})
+        self._stale: set[Path] = set()
+        self._met_swap = False
+        super().__init__(self._folder, also, on_also_changed)
+        self._lookout.note(self._folder)
+        self._start(self._first)
+
+    def wait(self, timeout: float) -> None:
+        super().wait(min(timeout, _RETRY_SECONDS) if self._met_swap else timeout)
+
+    def _first(self) -> Attempt[HeldBanks]:
+        while (attempt := self._attempt(set(), anew=True)) is None:
+            time.sleep(_RETRY_SECONDS)
+        return attempt
+
+    def _attempt(self, changed: set[Path], anew: bool) -> Attempt[HeldBanks] | None:
+        self._stale |= changed
+        if not (changed or anew or self._met_swap):
+            return None
+        stamps: dict[Path, Stamp | None] = {}
+        attempt: Attempt[HeldBanks]
+        try:
+            attempt = Attempt(self._read(stamps))
+        except AkError as error:
+            # Another program may be copying the banks in, one by one.
+            attempt = Attempt(error, patience=UNFINISHED_SECONDS)
+        # In this order: a swap that overlapped the reading is either still going on, or has left its marks.
+        self._met_swap = self._is_swapping() or any(Stamp.of(path) != was for path, was in stamps.items())
+        if self._met_swap:
+            self._held = None
+            return None
+        return attempt
+
+    def _accept(self, edition: HeldBanks) -> None:
+        super()._accept(edition)
+        self._last = edition
+        self._stale.clear()
+
+    def _read(self, stamps: dict[Path, Stamp | None]) -> HeldBanks:
+        def noted(name: str) -> Path:
+            path = bank_path(self._folder, name)
+            self._lookout.note(path)
+            stamps[path] = Stamp.of(path)
+            return path
+
+        last = self._last
+        init = reusing_init(last.init, read_init(noted(INIT_BANK)))
+        banks = {}
+        for listing in init.banks:
+            path, old = noted(listing.name), last.banks.get(listing.name)
+            with blaming(path):
+                is_current = old and old.stamp == stamps[path] and path not in self._stale
+                bank = banks[listing.name] = old if old and is_current else _hold(path, stamps[path], old)
+                if bank is not old or init is not last.init:
+                    check_belonging(path, bank.contents, bank.table, init)
+        return last if (init, banks) == (last.init, last.banks) else HeldBanks(init, banks)
+
+    def _is_swapping(self) -> bool:
+        marks = map(Stamp.of, self._folder.glob(f"{STAGING_PREFIX}*/{SWAPPING}"))
+        return any(
+            mark and abs(time.time() - mark.modified_ns / 1e9) < _LONGEST_SWAP_SECONDS for mark in marks
+        )
+
+
+def _hold(path: Path, stamp: Stamp | None, old: _HeldBank | None) -> _HeldBank:
+    held = HeldFile(_copy_of(path) if _HOLDS_COPIES else path.open("rb"))
+    with held.at(0) as file:
+        container, contents, table = read_head(file)
+    if old:
+        events = reusing({e.name: e for e in old.contents.events}, ((e.name, e) for e in contents.events))
+        objects = reusing({o.key: o for o in old.contents.objects}, ((o.key, o) for o in contents.objects))
+        contents = evolve(contents, events=tuple(events.values()), objects=tuple(objects.values()))
+    return _HeldBank(path, container, contents, table, stamp, held)
+
+
+def _copy_of(path: Path) -> IO[bytes]:
+    with path.open("rb") as file:
+        copy = tempfile.TemporaryFile()  # noqa: SIM115
+        shutil.copyfileobj(file, copy)
+    copy.flush()
+    return copy

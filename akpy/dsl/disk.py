@@ -1,0 +1,140 @@
+"""What loading a project reads from disk, kept so that the next load reads only what has changed."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from akpy.dsl.paths import Files, _list, _Listing
+from akpy.dsl.report import Report
+from akpy.dsl.syntax import Token
+from akpy.model.errors import AkError
+
+# What editors and exporters make beside the file that they save.
+_TEMPORARY = re.compile(r"[.#].*|.*(~|\.(tmp|temp|bak|swp|part)\b[^/]*)|\d+", re.IGNORECASE)
+_LASTING = re.compile(r"[^.].*\.(ak|wav|wave|bwf|rf64|aif|aiff|aifc|flac|ogg|oga|opus|mp3)", re.IGNORECASE)
+
+
+class Disk:
+    """`before_reading` gets each source file and each folder, so that a watcher knows what to watch."""
+
+    def __init__(self, folder: Path, before_reading: Callable[[Path], None] = lambda path: None) -> None:
+        self.folder = folder
+        self.texts: dict[Path, bytes] = {}
+        #: What each path or glob stands for, by the source file that has it.
+        self.found: dict[tuple[str, str], list[str]] = {}
+        self._before_reading = before_reading
+        self._listings: dict[Path, tuple[_Listing, _Listing]] = {}
+        self._sources: list[Path] = []
+
+    def refresh(self, changed: Iterable[Path]) -> bool:
+        """Read again what has `changed`. Say whether a load may now come out differently."""
+        differs = False
+        for path in changed:
+            if path in self._listings and self._relist(path):
+                self.found.clear()
+                self._sources, differs = [], True
+            if path in self.texts or path in self._sources:
+                old = self.texts.pop(path, None)
+                try:
+                    differs |= self.text(path) != old
+                except OSError:
+                    differs = True
+        return differs
+
+    def text(self, path: Path) -> bytes:
+        if path not in self.texts:
+            self._before_reading(path)
+            self.texts[path] = path.read_bytes()
+        return self.texts[path]
+
+    def listing(self, folder: Path) -> tuple[_Listing, _Listing]:
+        """Return the subfolders and the files."""
+        if folder not in self._listings:
+            self._before_reading(folder)
+            self._listings[folder] = _list(folder)
+        return self._listings[folder]
+
+    def subfolders(self, folder: Path) -> list[Path]:
+        return [folder / name for name in sorted(self.listing(folder)[0].names) if not name.startswith(".")]
+
+    def sources(self) -> list[Path]:
+        self._sources = self._sources or self._find_sources()
+        return self._sources
+
+    def _relist(self, folder: Path) -> bool:
+        old_folders, old_files = self._listings.pop(folder)
+        folders, files = self.listing(folder)
+        return any(not name.startswith(".") for name in {*old_folders.names} ^ {*folders.names}) or any(
+            _LASTING.fullmatch(name) or not _TEMPORARY.fullmatch(name)
+            for name in {*old_files.names} ^ {*files.names}
+        )
+
+    def _find_sources(self) -> list[Path]:
+        folder = self.folder
+        files = list(self._walk())
+        if not folder.is_dir():
+            is_file = folder.exists()
+            cause = "is a file; give the folder that holds the .ak files" if is_file else "does not exist"
+            raise AkError(f"the project folder {folder} {cause}")
+        sources = sorted((path for path in files if path.suffix.lower() == ".ak"), key=Path.as_posix)
+        if not sources:
+            cure = f"take the .txt off the name of {files[0]}" if files else "start a project with 'akpy new'"
+            raise AkError(f"there is no .ak file in {folder}; {cure}")
+        return sources
+
+    def _walk(self) -> Iterator[Path]:
+        """Yield what may be a source file. Links are followed, but no folder is read twice."""
+        seen: set[str] = set()
+        waiting = [self.folder]
+        while waiting:
+            folder = waiting.pop()
+            if (real := os.path.realpath(folder)) not in seen:
+                seen.add(real)
+                waiting += reversed(self.subfolders(folder))
+                for name in self.listing(folder)[1].names:
+                    if name.lower().endswith((".ak", ".ak.txt")) and not name.startswith("."):
+                        yield folder / name
+
+
+class _Warnings(Report):
+    """Passes warnings on, and counts them."""
+
+    def __init__(self, report: Report) -> None:
+        super().__init__()
+        self.count = 0
+        self._report = report
+
+    def warning(self, token: Token, message: str) -> None:
+        self.count += 1
+        self._report.warning(token, message)
+
+
+class RememberedFiles(Files):
+    def __init__(self, disk: Disk, report: Report) -> None:
+        self._warnings = _Warnings(report)
+        super().__init__(disk.folder, self._warnings)
+        self._disk = disk
+
+    def find(self, token: Token) -> list[str]:
+        key = token.source.path, token.text
+        if key in self._disk.found:
+            return self._disk.found[key]
+        count = self._warnings.count
+        files = super().find(token)
+        if self._warnings.count == count:
+            self._disk.found[key] = files
+        return files
+
+    def _tree(self, folder: str) -> Iterator[str]:
+        top = self._root / folder
+        waiting = [top]
+        while waiting:
+            path = waiting.pop()
+            waiting += (each for each in reversed(self._disk.subfolders(path)) if not each.is_symlink())
+            yield path.relative_to(top).as_posix()
+
+    def _listing(self, folder: str, is_file: bool) -> _Listing:
+        if folder not in self._listings:
+            self._listings[folder] = self._disk.listing(self._root / folder)
+        return self._listings[folder][is_file]
