@@ -1,0 +1,65 @@
+"""The kinds of node that this process knows. Any thread may use it."""
+
+import importlib
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from attrs import evolve
+
+from akpy.graph.signatures import Signature, Subject, read_signature, refusal
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_LIBRARY = ("arithmetic", "logic", "readings", "shaping", "sounds", "synthesis", "timing")
+
+_built_in: dict[str, Signature] = {}
+_custom: dict[str, Signature] = {}
+
+
+def node(function: F) -> F:
+    """Make a typed function a kind of node, under its own name. It stays a plain function too.
+
+    Running its module again replaces it, for the graphs that are compiled from then on.
+    """
+    signature = read_signature(function)
+    if signature.port or signature.takes_points:
+        raise refusal(function, "takes a parameter that only built-in nodes can have")
+    earlier = _custom.get(signature.name)
+    if earlier and earlier.function.__module__ != function.__module__:
+        raise refusal(function, f"is also defined in {earlier.function.__module__}; rename one of them")
+    _custom[signature.name] = signature
+    return function
+
+
+def built_in(subject: Subject | None = None, *, has_default_output: bool = True) -> Callable[[F], F]:
+    def register(function: F) -> F:
+        signature = evolve(read_signature(function), subject=subject, is_built_in=True)
+        if not has_default_output:
+            signature = evolve(signature, default_output=None)
+        _built_in[signature.name] = signature
+        return function
+
+    return register
+
+
+def built_in_nodes() -> dict[str, Signature]:
+    for name in _LIBRARY:
+        importlib.import_module(f"akpy.graph.nodes.{name}")
+    return dict(_built_in)
+
+
+def known_nodes() -> dict[str, Signature]:
+    """Return all kinds by their lower-case names.
+
+    A game's node wins over a built-in one, so that a later release cannot take its name. Only those
+    that read from the engine or act on it keep theirs.
+    """
+    library = built_in_nodes()
+    return library | _custom | {name: each for name, each in library.items() if each.port}
+
+
+def forget_module(module: str) -> None:
+    """Drop the nodes of a module that is about to be run again, as it may no longer have them all."""
+    for name, signature in list(_custom.items()):
+        if signature.function.__module__ == module:
+            del _custom[name]
