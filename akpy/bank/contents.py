@@ -54,6 +54,8 @@ def fingerprint(init: Init) -> bytes:
     ]
     if any(rarer):
         names += rarer
+    if init.triggers:
+        names.append(sorted(init.triggers))
     return hashlib.sha256(json.dumps(names, separators=(",", ":")).encode()).digest()
 
 

@@ -34,6 +34,7 @@ def ids_module(init: Init) -> str:
         "Switches": _values_by_group(init.switch_groups),
         "StateGroups": _constants(group.name for group in init.state_groups),
         "States": _values_by_group(init.state_groups),
+        "Triggers": _constants(init.triggers),
     }
     blocks = ["\n".join(_class(name, body)) for name, body in classes.items()]
     return "\n\n\n".join([_HEADING, *blocks]) + "\n"

@@ -37,6 +37,8 @@ class Context:
         self.modulators: Names[Modulator] = self.resolve.new_space("modulator")
         self.switch_groups: Names[SwitchGroup] = self.resolve.new_space("switch group")
         self.state_groups: Names[StateGroup] = self.resolve.new_space("state group")
+        self.triggers: Names[str] = self.resolve.new_space("trigger")
+        self.cues: Names[None] = Names("cue", self.report)
         self.languages: Names[None] = self.resolve.new_space("language")
         self.effects: Names[Draft] = self.resolve.new_space("effect")
         self.attenuations: Names[Attenuation] = self.resolve.new_space("attenuation")
@@ -47,7 +49,7 @@ class Context:
 
         #: The values of each group that has any.
         self.values: dict[GroupRef, Names[None]] = {}
-        #: Where each audio object is declared, by key; for a sound, its path.
+        #: Where each audio object is declared, by key; for a sound, its path. Cues are here too.
         self.origins: dict[str, Token] = {}
         #: Where a container uses an object by name, by the keys of both.
         self.uses: dict[tuple[str, str], Token] = {}
@@ -56,6 +58,8 @@ class Context:
         self.posts: dict[tuple[str, str], Token] = {}
         #: What the project says of obstruction and occlusion, under those words.
         self.mufflings: dict[str, Muffling] = {}
+        #: The music of which an error has left children or cues unread, by key.
+        self.incomplete: set[str] = set()
         #: Checks that need definitions which may not have been read yet. Each may raise `Fault`.
         self.deferred: list[Callable[[], None]] = []
         #: How often each key has been asked for, to tell unnamed siblings apart.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
 from functools import lru_cache
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from attrs import evolve, frozen
 
@@ -26,6 +26,12 @@ MAX_LOOPS = 32_767
 
 _NUMBER = re.compile(r"([-+]?[0-9.]+(?:[eE][-+]?[0-9]+)?)\W*?(%|\w*)")
 _MINUS_SIGNS = str.maketrans("\u2212\u2013", "--")
+
+
+class Axis(Protocol):
+    """Reads the positions along a curve."""
+
+    def fixed(self, context: Context, phrase: Phrase) -> float: ...
 
 
 @frozen

@@ -5,7 +5,10 @@ import re
 from akpy.dsl import load_project
 from tests.shared import ROOT
 
-PAGES = [(ROOT / f"docs/{name}.md").read_text(encoding="utf-8") for name in ("language", "mixing", "space")]
+PAGES = [
+    (ROOT / f"docs/{name}.md").read_text(encoding="utf-8")
+    for name in ("language", "mixing", "space", "music")
+]
 EXAMPLES = [text for page in PAGES for text in re.findall(r"```ak\n(.*?)```", page, re.S)]
 
 

@@ -15,6 +15,7 @@ from akpy.bank.rules.bank import check_bank
 from akpy.bank.rules.init import check_init
 from akpy.model.events import Event, Play
 from akpy.model.media import MediaInfo
+from akpy.model.music import MusicTrack
 from akpy.model.objects import Group
 from akpy.model.project import BankListing
 from tests.dsl.projects import EXAMPLES, audio_named_in, clean, load, write
@@ -23,7 +24,8 @@ from tests.shared import ROOT
 FOREST = (ROOT / "authoring/forest/forest.ak").read_text(encoding="utf-8")
 SAMPLES = [
     re.findall(
-        r'"[^"\n]*"|`[^`\n]*`|-?[\d.]*\d(?: ?(?:dB|st|k?Hz|m?s|m|deg|cents|%))?|\w+|\.\.|->|\S|\n',
+        r'"[^"\n]*"|`[^`\n]*`|-?[\d.]*\d(?: ?(?:dB|st|k?Hz|m?s|m|deg|cents|%|bpm|bars?|beats?))?'
+        r"|\w+|\.\.|->|\S|\n",
         re.sub("#.*", "", text),
     )
     for text in [FOREST, *EXAMPLES]
@@ -58,7 +60,7 @@ def check_rules(project):
     plays = {
         f"`{key}": Event(f"`{key}", (Play(target=key),))
         for key, definition in project.objects.items()
-        if not isinstance(definition, Group)
+        if not isinstance(definition, Group | MusicTrack)
     }
     project = evolve(project, events={**project.events, **plays})
     for listing in (*project.init.banks, *(BankListing("extra", (name,)) for name in plays)):

@@ -4,15 +4,17 @@ from collections.abc import Mapping
 from graphlib import CycleError, TopologicalSorter
 from itertools import chain
 
-from akpy.bank.contents import Contents, files_of, needed_by, played_by
+from akpy.bank.contents import Contents, files_of, needed_by, played_by, reached_from
 from akpy.bank.faults import Damage, require
 from akpy.bank.media import Table
 from akpy.bank.rules.events import check_event, check_posts
 from akpy.bank.rules.mixing import check_effects, check_limit, check_sends
+from akpy.bank.rules.music import check_extent, check_music, check_parts
 from akpy.bank.rules.values import (
     SHARE,
     Declared,
     about,
+    check_cases,
     check_count,
     check_fades,
     check_names,
@@ -24,6 +26,7 @@ from akpy.bank.rules.values import (
 )
 from akpy.model.errors import AkError
 from akpy.model.media import MediaInfo, region_of
+from akpy.model.music import MusicSwitch, MusicTrack, Playlist, Segment
 from akpy.model.objects import (
     MAX_AT_ONCE,
     MAX_DEPTH,
@@ -57,6 +60,11 @@ def check_bank(contents: Contents, table: Table, init: Init) -> None:
     for definition in contents.objects:
         with about("object", definition.key):
             _check_object(definition, declared, infos)
+    objects = {definition.key: definition for definition in contents.objects}
+    for key in sorted(reached_from(played_by(contents.events), objects)):
+        if isinstance(segment := objects[key], Segment):
+            with about("object", key):
+                check_extent(segment, objects, infos)
 
 
 def check_hierarchy(contents: Contents, table: Table) -> None:
@@ -77,10 +85,16 @@ def check_hierarchy(contents: Contents, table: Table) -> None:
         )
     for key in chain(played_by(contents.events), *children.values()):
         require(not isinstance(objects[key], Group), f"the group {key!r} is played")
+    for key in played_by(contents.events):
+        require(not isinstance(objects[key], MusicTrack), f"the track {key!r} is played")
     depths, heights = _longest_ways(parents), _longest_ways(children)
     for key in played_by(contents.events):
         require(depths[key] + heights[key] - 1 <= MAX_DEPTH, f"the object {key!r} nests too deeply")
     _check_widths(objects, children)
+    for key in sorted(reached_from(played_by(contents.events), objects)):
+        if not isinstance(objects[key], Sound):
+            with about("object", key):
+                check_parts(objects[key], objects)
     check_posts(contents.events)
 
 
@@ -122,9 +136,12 @@ def _check_object(definition: AudioObject, declared: Declared, infos: Mapping[st
         case SequenceContainer():
             _check_list(definition)
         case SwitchContainer():
-            _check_switch(definition, declared)
+            check_cases(definition.groups, [case.pattern for case in definition.cases], declared)
+            check_fades(definition.fade_in, definition.fade_out)
         case BlendContainer():
             _check_blend(definition, declared)
+        case Segment() | MusicTrack() | Playlist() | MusicSwitch():
+            check_music(definition, declared)
 
 
 def _check_inherited(definition: AudioObject, declared: Declared) -> None:
@@ -189,13 +206,3 @@ def _check_list(container: RandomContainer | SequenceContainer) -> None:
         check_count(continuous.loop)
         if continuous.transition is Transition.TRIGGER_RATE:
             require(continuous.seconds.low >= _MIN_STEP_SECONDS, "triggers too fast")
-
-
-def _check_switch(container: SwitchContainer, declared: Declared) -> None:
-    require(container.groups, "has no groups")
-    check_fades(container.fade_in, container.fade_out)
-    for case in container.cases:
-        require(len(case.pattern) == len(container.groups), "has a case that does not match its groups")
-    for index, group in enumerate(container.groups):
-        values = (value for case in container.cases for value in case.pattern[index])
-        declared.require_values(group.kind, group.name, values)

@@ -23,6 +23,7 @@ from akpy.model.events import (
     Control,
     Event,
     Play,
+    PostTrigger,
     ResetParameter,
     Seek,
     SetParameter,
@@ -84,6 +85,8 @@ def _check_action(action: Action, declared: Declared) -> None:
             require(not action.is_share or action.position <= 1, "has a share out of range")
         case SetProperty():
             _check_set_property(action)
+        case PostTrigger():
+            declared.require_trigger(action.trigger)
         case Bypass():
             _check_targets(declared, action.target)
 

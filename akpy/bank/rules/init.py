@@ -34,6 +34,7 @@ def check_init(init: Init) -> None:
     check_names("parameters or modulators", parameters + [modulator.name for modulator in init.modulators])
     check_names("attenuations", [attenuation.name for attenuation in init.attenuations])
     check_names("languages", init.languages)
+    check_names("triggers", init.triggers)
     declared = Declared(init)
     for switch_group in init.switch_groups:
         with about("switch group", switch_group.name):

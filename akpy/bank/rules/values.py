@@ -10,7 +10,7 @@ from akpy.model.ids import get_id
 from akpy.model.modulators import Lfo
 from akpy.model.project import Bus, Init
 from akpy.model.properties import LIMITS, Properties, Property, Range
-from akpy.model.syncs import GroupKind
+from akpy.model.syncs import GroupKind, GroupRef
 
 # Within these, frames fit the mixer's 64-bit clocks, counts 32 bits, and other numbers a float32.
 MAX_SECONDS = 1e9
@@ -27,6 +27,7 @@ class Declared:
         self.buses = {bus.name: bus for bus in init.buses}
         self.attenuations = {attenuation.name for attenuation in init.attenuations}
         self.languages = init.languages
+        self._triggers = set(init.triggers)
         self._parameters = {parameter.name: parameter for parameter in init.parameters}
         self._modulators = {modulator.name: modulator for modulator in init.modulators}
         self._groups = {
@@ -40,6 +41,9 @@ class Declared:
 
     def require_parameter(self, name: str) -> None:
         require(name in self._parameters, f"names the unknown parameter {name!r}")
+
+    def require_trigger(self, name: str) -> None:
+        require(name in self._triggers, f"names the unknown trigger {name!r}")
 
     def require_settable(self, name: str) -> None:
         self.require_parameter(name)
@@ -123,6 +127,16 @@ def check_properties(properties: Properties, declared: Declared, *, on_bus: bool
     for offset in properties.offsets:
         declared.require_values(GroupKind.STATE, offset.group, [offset.state])
         check_property(offset.property, offset.value)
+
+
+def check_cases(
+    groups: Sequence[GroupRef], patterns: Sequence[tuple[tuple[str, ...], ...]], declared: Declared
+) -> None:
+    require(groups, "has no groups")
+    for pattern in patterns:
+        require(len(pattern) == len(groups), "has a case that does not match its groups")
+    for index, group in enumerate(groups):
+        declared.require_values(group.kind, group.name, (value for each in patterns for value in each[index]))
 
 
 def check_undrawn(properties: Properties, allowed: Collection[Property]) -> None:

@@ -9,6 +9,8 @@ from attrs import frozen
 from akpy.dsl.context import Context
 from akpy.dsl.kinds import banks, buses, effects, events, languages, modulators, objects, space, syncs
 from akpy.dsl.kinds.hierarchy import check_hierarchy
+from akpy.dsl.kinds.music.segments import declare_cues
+from akpy.dsl.kinds.node import name_of
 from akpy.dsl.names import Names, expect_end, expect_name
 from akpy.dsl.report import Fault, a, listed
 from akpy.dsl.syntax import Item, Token
@@ -31,6 +33,7 @@ KINDS = {
     **dict.fromkeys(modulators.WORDS, Kind(attrgetter("modulators"), modulators.read_modulator)),
     "switch_group": Kind(attrgetter("switch_groups"), syncs.read_switch_group),
     "state_group": Kind(attrgetter("state_groups"), syncs.read_state_group),
+    "trigger": Kind(attrgetter("triggers"), syncs.read_trigger),
     **dict.fromkeys(effects.WORDS, Kind(attrgetter("effects"), effects.read_shared_effect)),
     "attenuation": Kind(attrgetter("attenuations"), space.read_attenuation),
     **dict.fromkeys(buses.WORDS, Kind(attrgetter("buses"), buses.read_bus, buses.inner_names)),
@@ -61,6 +64,7 @@ def read_declarations(context: Context, items: list[Item]) -> Project:
                 declarations[declaration.word(0)].append(declaration)
             continue
         context.report.excuse(item.tokens())
+    declare_cues(context, [item for word in objects.READERS for item in declarations[word]])
     for word, kind in KINDS.items():
         for item in declarations[word]:
             with context.report:
@@ -99,9 +103,7 @@ def _declare(context: Context, item: Item) -> Item:
         alike = [word for word in WORDS if word.startswith(first.text[:1].lower())]
         cure = context.report.suggest(first.text, alike, expected)
         raise Fault(first, f"{first} is not a kind of declaration; {cure}")
-    if len(item.head) < 2 or (
-        item.word(1) == "by" and item.word(0) == "switch" and not objects.name_of(item)
-    ):
+    if len(item.head) < 2 or (item.word(1) == "by" and not name_of(item)):
         raise Fault(first, f"expected a name after {first}")
     space = kind.space(context)
     expect_name(item.head[1], a(space.noun))
@@ -128,6 +130,7 @@ def _assemble(context: Context) -> Project:
         obstruction=context.mufflings.get("obstruction", Muffling()),
         occlusion=context.mufflings.get("occlusion", Muffling()),
         languages=tuple(context.languages.declarations),
+        triggers=tuple(context.triggers.in_order()),
     )
     return Project(
         init,

@@ -12,7 +12,8 @@ from akpy.dsl.kinds.targets import EXCEPT, FADE, SCOPE, action_table, read_one, 
 from akpy.dsl.report import Fault, listed
 from akpy.dsl.syntax import STRING, Item, Phrase
 from akpy.dsl.values import FILE_TIME, PERCENTAGE, read_flag
-from akpy.model.events import Action, Control, Play, PostEvent, Seek, Verb
+from akpy.model.events import Action, Control, Play, PostEvent, PostTrigger, Seek, Target, TargetKind, Verb
+from akpy.model.music import MusicTrack
 
 _SEEK_TIME = evolve(FILE_TIME, noun="a share in %, or a time")
 
@@ -41,6 +42,7 @@ _CONTROLS = {
 }
 _SEEK = action_table("seek", {"to": _read_position, "to_marker": read_flag, **SCOPE, **EXCEPT})
 _POST = action_table("post", {})
+_TRIGGER = action_table("trigger", {**SCOPE})
 
 
 def read_action(context: Context, item: Item) -> Action:
@@ -71,12 +73,15 @@ def _read_control(verb: Verb, context: Context, item: Item) -> Control:
     if verb is Verb.MUTE:
         return Control(verb=verb, target=read_one(context, verb.value, item.head[1:]), **block.values)
     reach = read_reach(block, verb.value, item.head[1:])
+    if verb not in (Verb.UNMUTE, Verb.RELEASE):
+        _refuse_track(context, item, reach["target"])
     return Control(verb=verb, **reach, **block.pick("delay", "scope", "fade"))
 
 
 def _read_seek(context: Context, item: Item) -> Seek:
     block = read_options(context, item, _SEEK)
     reach = read_reach(block, "seek", item.head[1:])
+    _refuse_track(context, item, reach["target"])
     if "to" not in block.values:
         message = "a seek needs a place to go; add '{ to = 1 s }' or '{ to = 50 % }'"
         raise Fault(item.first, None if block.failed or block.others else message)
@@ -89,11 +94,25 @@ def _read_post(context: Context, item: Item) -> PostEvent:
     return PostEvent(event=context.resolve.among({"event": context.events}, item.head[1:])[1], **block.values)
 
 
+def _read_trigger(context: Context, item: Item) -> PostTrigger:
+    block = read_options(context, item, _TRIGGER)
+    _, trigger = context.resolve.among({"trigger": context.triggers}, item.head[1:])
+    return PostTrigger(trigger=trigger, **block.values)
+
+
+def _refuse_track(context: Context, item: Item, target: Target | None) -> None:
+    is_object = target is not None and target.kind is TargetKind.OBJECT
+    if target and is_object and isinstance(context.objects.definitions.get(target.name), MusicTrack):
+        cause = f"{item.first} acts on music as a whole, and '{target.name}' is a track"
+        raise Fault(item.head[-1], f"{cause}; name its segment, or use 'mute'")
+
+
 _ACTIONS: dict[str, Callable[[Context, Item], Action]] = {
     "play": _read_play,
     **{verb.value: partial(_read_control, verb) for verb in Verb},
     "seek": _read_seek,
     "post": _read_post,
+    "trigger": _read_trigger,
     "set": read_set,
     "reset": read_reset,
     "bypass": partial(read_bypass, True),

@@ -23,6 +23,7 @@ from akpy.model.events import (
     Target,
     TargetKind,
 )
+from akpy.model.music import MusicObject
 from akpy.model.objects import RandomContainer, Scope, SequenceContainer
 from akpy.model.syncs import GroupKind, GroupRef
 
@@ -137,6 +138,10 @@ def _of_property(block: Block, item: Item, target: Target | None) -> dict[str, A
     if target and target.kind is TargetKind.BUS and word != "volume":
         cure = f"give the bus a curve or a 'when' for its {word}, or act on a group"
         raise Fault(item.head[1], f"an action changes only the volume of a bus; {cure}")
+    is_object = target is not None and target.kind is TargetKind.OBJECT
+    definition = block.context.objects.definitions.get(target.name) if target and is_object else None
+    if word == "pitch" and isinstance(definition, MusicObject):
+        raise Fault(item.head[1], "music has no pitch; give it 'speed by' a parameter, and set that")
     return {"property": PROPERTIES[word], "scope": _scope(block, target), **block.pick("delay", "fade")}
 
 

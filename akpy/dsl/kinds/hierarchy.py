@@ -2,7 +2,15 @@
 
 from akpy.dsl.context import Context
 from akpy.dsl.report import route
-from akpy.model.objects import MAX_AT_ONCE, MAX_DEPTH, Group, children_of, is_named, sounds_at_once
+from akpy.model.objects import (
+    MAX_AT_ONCE,
+    MAX_DEPTH,
+    BlendContainer,
+    Group,
+    children_of,
+    is_named,
+    sounds_at_once,
+)
 
 
 def check_hierarchy(context: Context) -> None:
@@ -41,7 +49,9 @@ def check_hierarchy(context: Context) -> None:
 def _width(context: Context, key: str, of_children: list[int]) -> int:
     width = sounds_at_once(context.objects.definitions[key], of_children)
     if width > MAX_AT_ONCE >= max(of_children, default=0):
-        message = f"this blend starts {width} sounds at once; keep to {MAX_AT_ONCE}"
+        is_blend = isinstance(context.objects.definitions[key], BlendContainer)
+        cause = f"this blend starts {width} sounds at once" if is_blend else f"this music has {width} clips"
+        message = f"{cause}; keep to {MAX_AT_ONCE}"
         context.report.error(context.origins[key], message)
     return width
 

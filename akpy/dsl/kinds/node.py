@@ -9,12 +9,14 @@ from akpy.dsl.context import Context
 from akpy.dsl.fields import Block, Table, read_block
 from akpy.dsl.kinds.effects import is_effect, read_chain
 from akpy.dsl.kinds.mixing import CURES, LIMIT_SCOPE, LIMITING, is_auxiliary, limit_of, take_sends
-from akpy.dsl.kinds.properties import QUANTITIES, take_drivers
+from akpy.dsl.kinds.music.forms import is_automation
+from akpy.dsl.kinds.properties import QUANTITIES, Drivers, take_drivers
 from akpy.dsl.names import expect_end
 from akpy.dsl.report import Fault
-from akpy.dsl.syntax import Item, Phrase, Token
-from akpy.dsl.values import PERCENTAGE, PLAIN, TIME, Reader, choice, member, read_flag
+from akpy.dsl.syntax import STRING, Item, Phrase, Token
+from akpy.dsl.values import PERCENTAGE, PLAIN, TIME, Quantity, Reader, choice, member, read_flag
 from akpy.model.mixing import Comeback, Inaudible
+from akpy.model.music import Timing
 from akpy.model.objects import AudioObject
 from akpy.model.storage import Codec, Storage
 
@@ -85,6 +87,9 @@ class Seat:
     is_child: bool = False  # of a container; a group has none
     #: The properties that the container reads from each child.
     asked: Readers = Factory(dict)
+    #: The tempo and meter of the music whose braces hold it.
+    timing: Timing = Factory(Timing)
+    path_is: str = "sound"  # the kind of object that a path stands for
 
 
 @frozen
@@ -109,6 +114,7 @@ class Node:
     #: The model's arguments that every kind of object has, but for the key.
     shared: dict[str, Any] = Factory(dict)
     storage: Storage = Factory(Storage)
+    drivers: Drivers = Factory(Drivers)
     _for_container: dict[str, Any] = Factory(dict)
 
     @property
@@ -119,7 +125,15 @@ class Node:
         with self.context.report:
             expect_end(self.item.head, len(self.item.head) - len(self.arguments))
 
-    def read_block(self, table: Table, *, lists_children: bool = True) -> Block:
+    def read_block(
+        self,
+        table: Table,
+        *,
+        lists_children: bool = True,
+        quantities: Mapping[str, Quantity] = QUANTITIES,
+        cures: Mapping[str, str] | None = None,
+    ) -> Block:
+        """Read what all objects have. The last two arguments are those of `take_drivers`."""
         # Effects go first, as `delay echo` would pass for a property that lacks its '='.
         effects = [
             item
@@ -130,9 +144,10 @@ class Node:
         block = read_block(self.context, others, table.extended(self.seat.asked))
         self._for_container = block.pick(*self.seat.asked)
         self.storage = evolve(self.seat.storage, **block.pick(*STORAGE))
+        self.drivers = take_drivers(block, quantities, cures=cures)
         self.shared = {
             "parent": self.seat.parent,
-            "properties": take_drivers(block).properties(block),
+            "properties": self.drivers.properties(block),
             "limit": limit_of(block),
             "ignores_parent_limits": block.values.get("ignore_parent_limits", False),
             **block.pick(*_FIELDS),
@@ -164,4 +179,26 @@ class Node:
 
     def _is_use(self, item: Item) -> bool:
         """Tell a child that the project has named `reverb` from the effect."""
-        return len(item.head) == 1 and bool(self.context.objects.find(item.first)) and holds_only_seat(item)
+        is_name = len(item.head) == 1 and bool(self.context.objects.find(item.first))
+        return is_name and all(
+            is_automation(inner) or (inner.link and inner.word(0) in (*SEAT_CURES, "loop", "at"))
+            for inner in item.items
+        )
+
+
+def name_of(item: Item) -> Token | None:
+    """Return the name in the declaration of an object, which is optional inside a container."""
+    if len(item.head) < 2 or not item.head[1].is_name:
+        return None
+    follows_groups = item.word(0) in ("switch", "music_switch") and item.word(1) == "by"
+    is_named_by = item.word(2) == "by" and len(item.head) > 3 and item.head[3].is_name
+    return None if follows_groups and not is_named_by else item.head[1]
+
+
+def node_of(
+    context: Context, item: Item, seat: Seat, read_children: Callable[[Context, Item, Seat], list[Child]]
+) -> Node:
+    is_path = item.first.type == STRING
+    name = None if is_path else name_of(item)
+    arguments = item.head if is_path else item.head[2 if name else 1 :]
+    return Node(context, item, name, arguments, seat, read_children)

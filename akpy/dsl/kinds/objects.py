@@ -7,12 +7,16 @@ from akpy.dsl.context import Context
 from akpy.dsl.fields import Table, read_properties
 from akpy.dsl.kinds.blends import is_track, read_blend
 from akpy.dsl.kinds.containers import read_random, read_sequence
-from akpy.dsl.kinds.node import SEAT_CURES, Child, Node, Seat, holds_only_seat, object_table
+from akpy.dsl.kinds.music.containers import read_music_switch, read_playlist
+from akpy.dsl.kinds.music.forms import as_bridge, as_track, is_segment, is_take, starts_with
+from akpy.dsl.kinds.music.segments import read_segment
+from akpy.dsl.kinds.node import SEAT_CURES, Child, Node, Seat, holds_only_seat, name_of, node_of, object_table
 from akpy.dsl.kinds.sounds import SOUND, read_external, read_silence, read_sound, read_tone
 from akpy.dsl.kinds.switches import read_switch
 from akpy.dsl.names import expect_end
 from akpy.dsl.report import Fault
 from akpy.dsl.syntax import STRING, Item, Token
+from akpy.model.music import MusicTrack
 from akpy.model.objects import Group
 
 _GROUP = object_table("group", {}, loop="a group does not play, so loop the sounds or containers in it")
@@ -44,6 +48,9 @@ READERS: dict[str, Callable[[Node], list[Child]]] = {
     "sequence": read_sequence,
     "switch": read_switch,
     "blend": read_blend,
+    "segment": read_segment,
+    "playlist": read_playlist,
+    "music_switch": read_music_switch,
     "group": _read_group,
 }
 
@@ -57,36 +64,27 @@ _USE = Table(
 )
 
 
-def name_of(item: Item) -> Token | None:
-    """Return the name in the declaration of an object, which is optional inside a container."""
-    if len(item.head) < 2 or not item.head[1].is_name:
-        return None
-    is_named_by = item.word(2) == "by" and len(item.head) > 3 and item.head[3].is_name
-    return None if item.word(0) == "switch" and item.word(1) == "by" and not is_named_by else item.head[1]
-
-
 def inner_names(item: Item) -> Iterator[Token]:
     for inner in item.items:
-        child = inner.linked if inner.is_linked_by(":") else inner
-        if _is_declaration(child):
-            if name := name_of(child):
+        child = inner.linked if inner.is_linked_by(":") else as_bridge(inner) or inner
+        track = as_track(inner) if is_segment(item) else None
+        if track or _is_declaration(child):
+            if name := name_of(track or child):
                 yield name
             yield from inner_names(child)
-        elif is_track(inner):
-            yield from inner_names(inner)
+        elif is_track(inner) or is_take(child) or is_segment(child) or starts_with("transition", inner):
+            yield from inner_names(child)
 
 
 def read_object(context: Context, item: Item, seat: Seat = _OUTERMOST) -> list[Child]:
-    is_path = item.first.type == STRING
-    name = None if is_path else name_of(item)
-    arguments = item.head if is_path else item.head[2 if name else 1 :]
-    node = Node(context, item, name, arguments, seat, read_children)
-    return (read_sound if is_path else READERS[item.word(0)])(node)
+    word = seat.path_is if item.first.type == STRING else item.word(0)
+    return READERS[word](node_of(context, item, seat, read_children))
 
 
 def read_children(context: Context, item: Item, seat: Seat) -> list[Child]:
     """Return what one item of a container stands for, which for a glob is several sounds."""
-    if _is_declaration(item) or (item.first.type == STRING and not item.link):
+    is_path = item.first.type == STRING and not item.link
+    if is_path or (_is_declaration(item) and not _is_seated_name(context, item, seat)):
         return read_object(context, item, seat)
     if item.link or not item.first.is_name or len(item.head) > 1:
         context.report.excuse(item.tokens())
@@ -102,7 +100,10 @@ def read_children(context: Context, item: Item, seat: Seat) -> list[Child]:
 
 
 def expect_playable(context: Context, key: str, token: Token) -> None:
-    if isinstance(context.objects.definitions.get(key), Group):
+    definition = context.objects.definitions.get(key)
+    if isinstance(definition, MusicTrack):
+        raise Fault(token, f"{token} is a track, which plays only with its segment; name the segment")
+    if isinstance(definition, Group):
         raise Fault(
             token, f"{token} is a group, which cannot play; name an object in it, or make it a 'blend'"
         )
@@ -115,12 +116,22 @@ def _is_declaration(item: Item) -> bool:
     return len(item.head) > 1 or item.block == () or not holds_only_seat(item)
 
 
+def _is_seated_name(context: Context, item: Item, seat: Seat) -> bool:
+    """Say whether `segment { loop = 2 }` uses an object that the project has named `segment`."""
+    is_name = len(item.head) == 1 and context.objects.find(item.first) is not None
+    return (
+        is_name
+        and bool(item.items)
+        and all(inner.link and inner.word(0) in seat.asked for inner in item.items)
+    )
+
+
 def _refuse(context: Context, item: Item) -> None:
     first = item.first
     if item.word(0) in ("case", "else") and item.link:
         raise Fault(first, f"{first} belongs in a switch; list the children of this container without it")
     if is_track(item):
-        raise Fault(first, f"{first} belongs directly in a blend; move it there")
+        raise Fault(first, f"{first} belongs directly in a blend or a segment; move it there")
     if first.is_name and not item.link:
         if not context.objects.find(first) and (kind := context.report.nearest(first.text, READERS)):
             raise Fault(first, f"{first} is not a kind of audio object; did you mean '{kind}'?")

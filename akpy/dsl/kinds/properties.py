@@ -9,7 +9,7 @@ from akpy.dsl.fields import Block, Table, read_properties
 from akpy.dsl.kinds.syncs import read_positions, read_value_name
 from akpy.dsl.report import Fault, listed
 from akpy.dsl.syntax import Item, Token
-from akpy.dsl.values import FREQUENCY, LEVEL, PLAIN, Quantity, read_shape, split_off_word
+from akpy.dsl.values import FREQUENCY, LEVEL, PLAIN, Axis, Quantity, read_shape, split_off_word
 from akpy.model.curves import Point, Shape
 from akpy.model.modulators import Lfo
 from akpy.model.properties import LIMITS, Curve, Properties, Property, Range, Setting, StateOffset
@@ -61,11 +61,14 @@ def take_drivers(
     *,
     on_bus: bool = False,
     one_curve_each: bool = False,
+    cures: Mapping[str, str] | None = None,
 ) -> Drivers:
-    """Take the curves and `when` blocks out of `block.others`."""
-    context, drivers = block.context, Drivers()
+    """Take the curves and `when` blocks out of `block.others`. `cures` are for what cannot be driven here."""
+    context, drivers, cures = block.context, Drivers(), cures or {}
     for item in block.take(is_curve):
         with context.report:
+            if item.word(0) in cures:
+                raise Fault(item.first, f"{item.first} cannot follow a curve here; {cures[item.word(0)]}")
             source, points = _read_curve(context, item, quantities)
             if on_bus:
                 expect_fit_for_bus(context, source, item.head[-1])
@@ -77,7 +80,7 @@ def take_drivers(
             drivers.curves[item.word(0), source] = points
     for item in block.take(is_when):
         with context.report:
-            for key, value in _read_when(context, item, quantities).items():
+            for key, value in _read_when(context, item, quantities, cures).items():
                 if key in drivers.states:
                     raise Fault(item.first, f"'{key[0]}' is already set for this state; keep one")
                 drivers.states[key] = value
@@ -86,7 +89,16 @@ def take_drivers(
 
 def is_curve(item: Item) -> bool:
     # Anything may be named `by`, and an unnamed switch starts with `switch by`.
-    has_other_meaning = item.word(0) in ("switch", "sound", "case", "when", "track")
+    has_other_meaning = item.word(0) in (
+        "switch",
+        "music_switch",
+        "sound",
+        "segment",
+        "case",
+        "when",
+        "track",
+        "transition",
+    )
     return item.word(1) == "by" and len(item.head) > 2 and not has_other_meaning
 
 
@@ -114,7 +126,7 @@ def driven_quantity(context: Context, item: Item, quantities: Mapping[str, Quant
 
 
 def read_points(
-    context: Context, item: Item, quantity: Quantity, axis: Quantity, parameter: str | None = None
+    context: Context, item: Item, quantity: Quantity, axis: Axis, parameter: str | None = None
 ) -> tuple[Point, ...]:
     points = []
     for x, row in read_positions(context, parameter, list(item.items), axis):
@@ -154,9 +166,9 @@ def _read_curve(
 
 
 def _read_when(
-    context: Context, item: Item, quantities: Mapping[str, Quantity]
+    context: Context, item: Item, quantities: Mapping[str, Quantity], cures: Mapping[str, str]
 ) -> dict[tuple[str, str, str], float]:
-    table = Table("'when' block", {word: quantity.fixed for word, quantity in quantities.items()})
+    table = Table("'when' block", {word: quantity.fixed for word, quantity in quantities.items()}, cures)
     block = read_properties(context, item, table)
     if len(item.head) < 4 or item.head[-2].word != "is" or item.link or not item.items:
         raise Fault(item.first, "expected a form such as 'when mood is tense { volume = -6 dB }'")

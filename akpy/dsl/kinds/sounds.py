@@ -103,14 +103,14 @@ def _playback(node: Node, block: Block, table: Table) -> dict[str, Any]:
     block.require("loop", "add 'loop = forever' or a count", *looping)
     return (
         node.shared
-        | {"storage": _storage(node, block)}
+        | {"storage": storage_of(node, block)}
         | block.pick("fade_in", "fade_out", "start_offset", "loop", "loop_crossfade")
         | _stretch(block, "trim", "trim_start", "trim_end")
         | _stretch(block, "loop_region", "loop_start", "loop_end")
     )
 
 
-def _storage(node: Node, block: Block) -> Storage:
+def storage_of(node: Node, block: Block) -> Storage:
     if node.storage.codec not in (Codec.PCM, Codec.FLAC):
         return node.storage
     if "quality" in block.values and "codec" not in block.failed:

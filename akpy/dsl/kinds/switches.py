@@ -1,12 +1,12 @@
 """Switch containers: a child for each combination of switches and states."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from akpy.dsl.context import Context
-from akpy.dsl.fields import refuse
+from akpy.dsl.fields import Block, Table, refuse
 from akpy.dsl.kinds.node import Child, Node, object_table
 from akpy.dsl.kinds.syncs import group_spaces, read_value_name
 from akpy.dsl.names import written
@@ -22,6 +22,7 @@ MAX_GROUPS = 16
 _MAX_SEARCH_STEPS = 200_000
 
 _Pattern = tuple[tuple[str, ...], ...]
+_ChildReader = Callable[[Item], list[str | None]]
 
 _SWITCH = object_table(
     "switch",
@@ -32,41 +33,61 @@ _SWITCH = object_table(
 )
 
 
+@frozen
+class Cases:
+    groups: tuple[GroupRef, ...]
+    cases: tuple[Case, ...]
+    otherwise: str | None
+    is_whole: bool  # no error has cost a case
+
+
 def read_switch(node: Node) -> list[Child]:
-    context, key = node.context, node.new_key("switch")
+    key = node.new_key("switch")
     block = node.read_block(_SWITCH)
     block.require("continuous", "add 'continuous = true'", "fade_in", "fade_out")
-    groups = _read_groups(node)
+    found = read_cases(node, block, _SWITCH, lambda item: [each.key for each in node.children(item, key, {})])
+    container = SwitchContainer(
+        key=key,
+        groups=found.groups,
+        cases=found.cases,
+        otherwise=found.otherwise,
+        **node.shared,
+        **block.pick("continuous", "fade_in", "fade_out"),
+    )
+    return [node.define(container, node.label)]
+
+
+def read_cases(node: Node, block: Block, table: Table, read: _ChildReader, several: str = "random") -> Cases:
+    """Read the groups and the cases of any kind of switch. `several` is what can hold a glob in a case."""
+    context, groups = node.context, _read_groups(node)
     cases: list[tuple[Item, Case]] = []
     fallbacks: list[str | None] = []
     for item in _rejoined(context, block.others):
         if item.is_linked_by(":") and item.word(0) == "else" and len(item.head) == 1:
             if fallbacks:
                 context.report.error(item.first, "this switch already has an 'else'; keep one")
-            fallbacks.append(_read_child(node, item, key))
+            fallbacks.append(_read_child(context, item, read, several))
         elif item.is_linked_by(":") and item.word(0) == "case" and len(item.head) > 1:
-            child = _read_child(node, item, key)
+            child = _read_child(context, item, read, several)
             with context.report:
                 cases.append((item, Case(_read_pattern(context, item, groups), child)))
         else:
-            refuse(context, item, _SWITCH, "'case value: child' or 'else: child'")
+            refuse(context, item, table, "'case value: child' or 'else: child'")
     if not block.others and not block.failed:
         raise Fault(
             node.label, f"{node.label} has nothing to play; add 'case value: child' between its braces"
         )
 
     _check_overlaps(context, cases)
-    container = SwitchContainer(
-        key=key,
-        groups=tuple(filter(None, groups)),
-        cases=tuple(case for _, case in cases),
-        otherwise=fallbacks[0] if fallbacks else None,
-        **node.shared,
-        **block.pick("continuous", "fade_in", "fade_out"),
+    found = Cases(
+        tuple(filter(None, groups)),
+        tuple(case for _, case in cases),
+        fallbacks[0] if fallbacks else None,
+        is_whole=len(cases) + bool(fallbacks) == len(block.others),
     )
     if cases and len(cases) == len(block.others) and not block.failed:
-        _check_coverage(node, container)
-    return [node.define(container, node.label)]
+        _check_coverage(node, found)
+    return found
 
 
 def _rejoined(context: Context, items: list[Item]) -> Iterator[Item]:
@@ -107,14 +128,14 @@ def _read_groups(node: Node) -> list[GroupRef | None]:
     return groups
 
 
-def _read_child(node: Node, item: Item, key: str) -> str | None:
-    with node.context.report:
-        children = node.children(item.linked, key, {})
+def _read_child(context: Context, item: Item, read: _ChildReader, several: str) -> str | None:
+    with context.report:
+        children = read(item.linked)
         if len(children) > 1:
             glob = item.tail[-1]
-            cure = f"to play one of them, write: random {{ {glob} }}"
+            cure = f"to play {'one' if several == 'random' else 'all'} of them, write: {several} {{ {glob} }}"
             raise Fault(glob, f"a case has one child, and {glob} matches {len(children)} files; {cure}")
-        return children[0].key
+        return children[0]
     return None
 
 
@@ -179,9 +200,9 @@ def _hides(earlier: Sequence[frozenset[str]], later: Sequence[frozenset[str]]) -
     )
 
 
-def _check_coverage(node: Node, container: SwitchContainer) -> None:
-    values = [list(node.context.values[group].declarations) for group in container.groups]
-    if silent := _find_uncovered(values, [case.pattern for case in container.cases]):
+def _check_coverage(node: Node, found: Cases) -> None:
+    values = [list(node.context.values[group].declarations) for group in found.groups]
+    if silent := _find_uncovered(values, [case.pattern for case in found.cases]):
         combination = " / ".join(map(written, silent))
         message = (
             f"{node.label} is silent for '{combination}'; add a case, or 'else: nothing' if that is meant"

@@ -1,4 +1,4 @@
-"""Game syncs: parameters, switch groups and state groups."""
+"""Game syncs: parameters, switch groups, state groups and triggers."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ from akpy.dsl.fields import Block, Table, expect_bare, expect_plain_heading, rea
 from akpy.dsl.names import Names, expect_name
 from akpy.dsl.report import Fault, a
 from akpy.dsl.syntax import Item, Phrase, Token
-from akpy.dsl.values import PLAIN, TIME, Quantity, choice, member
+from akpy.dsl.values import PLAIN, TIME, Axis, choice, member
 from akpy.model.properties import Range
 from akpy.model.syncs import (
     Builtin,
@@ -83,7 +83,7 @@ def outside(parameter: Parameter, value: float) -> str | None:
 
 
 def read_positions(
-    context: Context, parameter: str | None, items: list[Item], axis: Quantity = PLAIN
+    context: Context, parameter: str | None, items: list[Item], axis: Axis = PLAIN
 ) -> list[tuple[float, Item]]:
     """Read the rising numbers before the colons of `{ 0: ..., 30: ... }`."""
     rows: list[tuple[float, Item]] = []
@@ -104,6 +104,15 @@ def read_positions(
             continue
         context.report.excuse(item.tail)
     return rows
+
+
+def read_trigger(context: Context, item: Item) -> None:
+    name = item.head[1]
+    context.triggers.define(name, name.text)
+    expect_plain_heading(context, item)
+    if item.items:
+        cure = f"music answers it with 'stinger {name.text}: segment_name'"
+        raise Fault(item.items[0].first, f"a trigger has nothing but its name; {cure}")
 
 
 def read_switch_group(context: Context, item: Item) -> None:

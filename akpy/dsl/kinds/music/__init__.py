@@ -1,0 +1,1 @@
+"""Interactive music: segments with their tracks, playlists and music switches."""
