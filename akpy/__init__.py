@@ -8,15 +8,18 @@ from akpy.model.ids import get_id
 
 if TYPE_CHECKING:
     from akpy.builder import build
-    from akpy.engine.callbacks import EndInfo, LoadInfo, MarkerInfo, StartInfo
+    from akpy.engine.callbacks import BeatInfo, CueInfo, EndInfo, LoadInfo, MarkerInfo, StartInfo
     from akpy.engine.engine import Engine, Stats
+    from akpy.engine.music.position import SegmentInfo
     from akpy.engine.objects import Bus, GameObject
     from akpy.engine.placing import Listener
     from akpy.engine.playing import Playing
 
 __all__ = [
     "AkError",
+    "BeatInfo",
     "Bus",
+    "CueInfo",
     "EndInfo",
     "Engine",
     "GameObject",
@@ -24,6 +27,7 @@ __all__ = [
     "LoadInfo",
     "MarkerInfo",
     "Playing",
+    "SegmentInfo",
     "StartInfo",
     "Stats",
     "build",
@@ -33,11 +37,14 @@ __all__ = [
 # Imported on first use: a game needs no builder, and `akpy check` no mixer.
 _HOMES = {
     "build": "akpy.builder",
-    **dict.fromkeys(("EndInfo", "LoadInfo", "MarkerInfo", "StartInfo"), "akpy.engine.callbacks"),
+    **dict.fromkeys(
+        ("BeatInfo", "CueInfo", "EndInfo", "LoadInfo", "MarkerInfo", "StartInfo"), "akpy.engine.callbacks"
+    ),
     **dict.fromkeys(("Engine", "Stats"), "akpy.engine.engine"),
     **dict.fromkeys(("Bus", "GameObject"), "akpy.engine.objects"),
     "Listener": "akpy.engine.placing",
     "Playing": "akpy.engine.playing",
+    "SegmentInfo": "akpy.engine.music.position",
 }
 
 if not TYPE_CHECKING:

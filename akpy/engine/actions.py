@@ -10,6 +10,7 @@ from akpy.engine.controls import Controller
 from akpy.engine.emitters import Space
 from akpy.engine.instances import Instance, Stage
 from akpy.engine.items import Item
+from akpy.engine.music.score import scores_in
 from akpy.engine.paths import Path
 from akpy.engine.picking import draw, mix
 from akpy.engine.scopes import Scope
@@ -24,6 +25,7 @@ from akpy.model.events import (
     Event,
     Play,
     PostEvent,
+    PostTrigger,
     ResetParameter,
     ResetPlaylist,
     Seek,
@@ -127,12 +129,20 @@ class ActionRunner:
         elif isinstance(action, ResetPlaylist):
             for scope in self._scope_of(instance, action.scope).family():
                 scope.histories.pop(action.target, None)
+        elif isinstance(action, PostTrigger):
+            is_global = action.scope is objects.Scope.GLOBAL
+            self.trigger(None if is_global else instance.game_object, action.trigger, frame)
         elif isinstance(action, Bypass):
             bypass(self.stage, instance.game_object, action, frame)
         elif isinstance(action, SetProperty) or (isinstance(action, Control) and action.verb in _LASTING):
             adjust(self.stage, instance.game_object, action, frame)
         elif isinstance(action, Control | Seek):
             self._control(instance, Controller(action, frame, self.stage.buses.lines), order)
+
+    def trigger(self, game_object: Scope | None, name: str, frame: int = 0) -> None:
+        for instance in (game_object or self.stage).instances.values():
+            for score in scores_in(instance.tracks):
+                score.trigger(name, frame)
 
     def _scope_of(self, instance: Instance, scope: objects.Scope) -> Scope:
         return self.stage.syncs.game if scope is objects.Scope.GLOBAL else instance.game_object

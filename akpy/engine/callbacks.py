@@ -1,7 +1,7 @@
 """What callbacks are given."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from attrs import frozen
 
@@ -29,6 +29,44 @@ class MarkerInfo:
 
 
 @frozen
+class BeatInfo:
+    """Music reached a beat, a bar, an entry or an exit at `frame`.
+
+    `position` is the seconds from the segment's entry cue, and `bar` and `beat` count from 1 there.
+    """
+
+    frame: int
+    playing_id: int
+    segment: str
+    bar: int
+    beat: int
+    position: float
+
+
+@frozen
+class CueInfo:
+    """Music reached a named cue at `frame`. `id` is `get_id(name)`."""
+
+    frame: int
+    playing_id: int
+    segment: str
+    name: str
+    id: int
+    position: float
+
+
+class MusicCallbacks(NamedTuple):
+    on_entry: Callable[[BeatInfo], object] | None = None
+    on_bar: Callable[[BeatInfo], object] | None = None
+    on_beat: Callable[[BeatInfo], object] | None = None
+    on_cue: Callable[[CueInfo], object] | None = None
+    on_exit: Callable[[BeatInfo], object] | None = None
+
+
+NO_MUSIC_CALLBACKS = MusicCallbacks()
+
+
+@frozen
 class EndInfo:
     """All of a post was over at `frame`."""
 
@@ -46,4 +84,4 @@ class LoadInfo:
 
 
 #: A callback that is due, with its argument.
-Due = tuple[Callable[[Any], object], StartInfo | MarkerInfo | EndInfo | LoadInfo]
+Due = tuple[Callable[[Any], object], StartInfo | MarkerInfo | BeatInfo | CueInfo | EndInfo | LoadInfo]

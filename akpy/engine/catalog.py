@@ -76,6 +76,7 @@ class Catalog:
         )
         self.switch_groups = Names("switch group", ((g.name, (g, _values_of(g))) for g in init.switch_groups))
         self.state_groups = Names("state group", ((g.name, (g, _values_of(g))) for g in init.state_groups))
+        self.triggers = Names("trigger", ((trigger, trigger) for trigger in init.triggers))
         self.languages = Names("language", ((language, language) for language in init.languages))
         #: For the banks that are loaded from now on. None is the first.
         self.language: str | None = None

@@ -64,6 +64,10 @@ class Clip:
         )
         self.address = addressof(self.record)
 
+    @property
+    def spans(self) -> list[records.Span]:
+        return [self._head, *self._loop, *self._tail]
+
     def locate(self, frame: int) -> Place | None:
         """Return the place `frame` frames from the start, loops included, or None if that is past the end."""
         if frame < self._head.frames:

@@ -7,20 +7,18 @@ from collections.abc import Mapping
 
 from akpy.engine.instances import Instance, Stage
 from akpy.engine.items import Item
+from akpy.engine.music.score import Score
 from akpy.engine.parallel import ParallelTrack
 from akpy.engine.paths import Path
 from akpy.engine.picking import mix
 from akpy.engine.planner import Planner, Step
 from akpy.engine.shapes import shape_address
-from akpy.engine.tracks import OpenTrack, Start, Track
+from akpy.engine.tracks import HORIZON_SECONDS, OpenTrack, Start, Track
 from akpy.mixer.protocol import Op
 from akpy.mixer.records import Link
 from akpy.model.curves import Shape
 from akpy.model.objects import Silence, Transition
 from akpy.model.syncs import GroupRef
-
-#: How long a game may stall before a container runs out of queued items.
-HORIZON_SECONDS = 3.0
 
 _MOST_QUEUED = 2048
 
@@ -51,6 +49,8 @@ def make_track(
         start = start._replace(delay=start.delay + stage.syncs.frames(delay))
     if planner.cursor.runs:
         return RunTrack(stage, instance, parent, start, planner, step)
+    if own and own.is_music:
+        return Score(stage, instance, parent, own, start, seed, foreseen)
     if own and not isinstance(own.definition, Silence):
         return ParallelTrack(stage, instance, parent, own, start, seed, make_track, foreseen)
 

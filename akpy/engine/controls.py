@@ -7,6 +7,7 @@ from attrs import frozen
 
 from akpy.engine.items import Item
 from akpy.engine.modulators import ModulatorValue
+from akpy.engine.music.score import Score, scores_in
 from akpy.engine.parallel import ParallelTrack
 from akpy.engine.paths import Path
 from akpy.engine.tracks import NO_FADE, Track
@@ -28,8 +29,7 @@ class Controller:
         """Act on the track of one play, or on those of its parts that the action means."""
         action = self.action
         if isinstance(action, Seek):
-            for item in self._sounds(track):
-                seek(item, _frame_for(action, item))
+            self._seek(track, action)
         elif action.verb is Verb.RELEASE:
             self._release(track)
         elif action.verb is Verb.STOP:
@@ -49,8 +49,20 @@ class Controller:
         return target.name if target and target.kind is TargetKind.OBJECT else None
 
     def _sounds(self, track: Track) -> list[Item]:
-        parts = track, *_begun_family(track)
+        parts = track, *_begun_family(track, with_music=True)
         return [item for part in parts for item in part.sounding() if self.means(item.sound)]
+
+    def _seek(self, track: Track, action: Seek) -> None:
+        for item in self._sounds(track):
+            if not item.track.record.in_step:
+                seek(item, _frame_for(action, item))
+        for score in scores_in([track]):
+            if self._means_music(score):
+                score.seek(action.position, action.is_share, action.to_marker)
+
+    def _means_music(self, score: Score) -> bool:
+        """Music has one clock, so an action that means any part of what it plays now means all of it."""
+        return any(map(self.means, score.present_paths()))
 
     def _release(self, track: Track) -> None:
         # The post's own envelopes run on between sounds, so what is only queued counts too.
@@ -68,6 +80,10 @@ class Controller:
                     track.stage.mixer.send(Op.RELEASE, value.record, frame=self.frame)
 
     def _stop(self, track: Track, fade: Fade) -> None:
+        if isinstance(track, Score):
+            if self._means_music(track):
+                track.stop(fade, self.frame)
+            return
         key = self._key
         is_whole = self.means(track.path if key else _present_path(track))
         if is_whole and all(self.means(_present_path(part)) for part in _begun_family(track)):
@@ -82,6 +98,10 @@ class Controller:
             self._stop(child, fade)
 
     def _break(self, track: Track) -> None:
+        if isinstance(track, Score):
+            if self._means_music(track):
+                track.finish()
+            return
         if self._key or self.means(_present_path(track)):
             track.leave(self._key)
         for item in track.sounding():
@@ -92,6 +112,8 @@ class Controller:
 
     def _pause_or_resume(self, track: Track, action: Control) -> None:
         path = track.paused_in if track.pauses and track.paused_in else _present_path(track)
+        if isinstance(track, Score):
+            path = next(filter(self.means, track.present_paths()), path)
         is_meant = self.means(path)
         if is_meant and action.verb is Verb.PAUSE:
             track.paused_in = path
@@ -138,6 +160,8 @@ def _present_path(track: Track) -> Path | None:
     """Return the sound that the track plays now or next, or else its container."""
     if not track.is_open:
         return track.path
+    if isinstance(track, Score):
+        return track.present_paths()[0]
     sounds = [item.sound for item in track.sounding()[-1:] or list(track.queued)[:1]]
     return (sounds and sounds[0]) or track.path
 
@@ -150,5 +174,6 @@ def _begun_children(track: Track) -> list[Track]:
     return [child for child in track.children if child.begun or (first and child is first.branch)]
 
 
-def _begun_family(track: Track) -> list[Track]:
-    return [part for child in _begun_children(track) for part in (child, *_begun_family(child))]
+def _begun_family(track: Track, with_music: bool = False) -> list[Track]:
+    children = [] if isinstance(track, Score) and not with_music else _begun_children(track)
+    return [part for child in children for part in (child, *_begun_family(child, with_music))]

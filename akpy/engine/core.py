@@ -109,6 +109,10 @@ class Core:
         if parameter := self.settable(name):
             self.send(self.director.syncs.reset_parameter, scope, parameter)
 
+    def post_trigger(self, game_object: Scope | None, name: Name) -> None:
+        if trigger := self.find(self.catalog.triggers, name):
+            self.send(self.director.actions.trigger, game_object, trigger)
+
     def get_rtpc(self, scope: Scope, name: Name) -> float:
         parameter = self.find(self.catalog.parameters, name)
         with self.director.lock:

@@ -18,9 +18,12 @@ from akpy.engine.actions import ActionRunner, AlarmTrack
 from akpy.engine.buses import Buses
 from akpy.engine.callbacks import Due
 from akpy.engine.controls import seek
+from akpy.engine.earshot import Earshot
 from akpy.engine.emitters import Crowd, Emitter, Space, Vector
 from akpy.engine.instances import Instance, Stage
 from akpy.engine.items import Item
+from akpy.engine.music.position import SegmentInfo
+from akpy.engine.music.score import scores_in
 from akpy.engine.paths import LoadedBank
 from akpy.engine.routes import Router
 from akpy.engine.scopes import Scope
@@ -53,7 +56,15 @@ class Director:
         self.streams = streams = Feeder(mixer, offline, faults)
         alarm_lead = mixer.state.block_size
         self.stage = Stage(
-            mixer, syncs, syncs.sample_rate, self.buses, router, streams, alarm_lead, faults=faults
+            mixer,
+            syncs,
+            syncs.sample_rate,
+            self.buses,
+            router,
+            streams,
+            alarm_lead,
+            Earshot(mixer),
+            faults=faults,
         )
         self.actions = ActionRunner(self.stage, space, seed)
         self.direct()
@@ -201,6 +212,8 @@ class Director:
         for item in _present_sounds(instance):
             if item.clip:
                 seek(item, round(seconds * item.clip.info.rate))
+        for score in scores_in(instance.tracks):
+            score.seek(seconds)
 
     def set_playing_parameter(
         self, instance: Instance, parameter: Parameter, value: float, fade: Fade
@@ -232,7 +245,13 @@ class Director:
 
     def position(self, instance: Instance) -> float:
         with self.lock:
+            if segment := self.segment(instance):
+                return max(segment.position, 0.0)
             return next((item.position() for item in _present_sounds(instance)), instance.last_position)
+
+    def segment(self, instance: Instance) -> SegmentInfo | None:
+        with self.lock:
+            return next(filter(None, (score.segment() for score in scores_in(instance.tracks))), None)
 
 
 def _survive(error: BaseException) -> None:
@@ -266,4 +285,4 @@ def _present_sounds(instance: Instance) -> list[Item]:
         parts = [part for part in track.family() if part is track or part.begun]
         items = [item for part in parts for item in part.sounding()]
         sounds += (items or [item for part in track.family() for item in part.sounding()][:1])[-1:]
-    return sounds
+    return [item for item in sounds if not item.track.record.in_step]

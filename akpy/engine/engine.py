@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from akpy.bank.extensions import ExtensionData, find_extension_data
 from akpy.engine import arguments
-from akpy.engine.callbacks import EndInfo, MarkerInfo, StartInfo
+from akpy.engine.callbacks import BeatInfo, CueInfo, EndInfo, MarkerInfo, StartInfo
 from akpy.engine.catalog import Catalog, Name, UnknownNameError
 from akpy.engine.core import Core
 from akpy.engine.director import Director
@@ -205,6 +205,11 @@ class Engine:
         on_start: Callable[[StartInfo], object] | None = None,
         on_end: Callable[[EndInfo], object] | None = None,
         on_marker: Callable[[MarkerInfo], object] | None = None,
+        on_cue: Callable[[CueInfo], object] | None = None,
+        on_beat: Callable[[BeatInfo], object] | None = None,
+        on_bar: Callable[[BeatInfo], object] | None = None,
+        on_entry: Callable[[BeatInfo], object] | None = None,
+        on_exit: Callable[[BeatInfo], object] | None = None,
     ) -> Playing:
         """Post on the engine's default game object. See `GameObject.post_event`."""
         return self._default.post_event(
@@ -216,7 +221,16 @@ class Engine:
             on_start=on_start,
             on_end=on_end,
             on_marker=on_marker,
+            on_cue=on_cue,
+            on_beat=on_beat,
+            on_bar=on_bar,
+            on_entry=on_entry,
+            on_exit=on_exit,
         )
+
+    def post_trigger(self, name: Name) -> None:
+        """Call for the stingers of all music, on whichever game object it plays."""
+        self._core.post_trigger(None, name)
 
     def set_positions(
         self, objects: Sequence[GameObject], positions: ArrayLike, fronts: ArrayLike | None = None

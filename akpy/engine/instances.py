@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Protocol
 from attrs import Factory, define
 
 from akpy.engine.buses import Buses
-from akpy.engine.callbacks import Due, EndInfo, MarkerInfo, StartInfo
+from akpy.engine.callbacks import NO_MUSIC_CALLBACKS, Due, EndInfo, MarkerInfo, StartInfo
 from akpy.engine.clips import Clip
+from akpy.engine.earshot import Earshot
 from akpy.engine.effects import Chain
 from akpy.engine.emitters import Vector
 from akpy.engine.routes import Router
@@ -43,6 +44,7 @@ class Stage:
     streams: Feeder
     #: How many frames before a delayed action the director must hear of it.
     alarm_lead: int
+    earshot: Earshot
     instances: dict[int, Instance] = Factory(dict)
     #: Whom the notices about each address are for. This also keeps the tracks' memory alive.
     subjects: dict[int, Subject] = Factory(dict)
@@ -69,6 +71,7 @@ class Instance:
         "last_position",
         "on_end",
         "on_marker",
+        "on_music",
         "on_start",
         "place",
         "root",
@@ -91,6 +94,7 @@ class Instance:
         self.event = event
         self.game_object = self.scope = game_object
         self.on_start, self.on_marker, self.on_end = on_start, on_marker, on_end
+        self.on_music = NO_MUSIC_CALLBACKS
         self.place: Vector | None = None
         self.sources: dict[str, Clip] | None = None
         #: The events with a limit that it runs.
@@ -113,5 +117,5 @@ class Instance:
         # A handle that the game keeps must not keep a bank or a game object in memory.
         del self.event, self.game_object, self.scope
         self.root = self.sources = self.on_start = self.on_marker = self.on_end = None
-        self.tracks = []
+        self.tracks, self.on_music = [], NO_MUSIC_CALLBACKS
         self.done = True

@@ -49,3 +49,4 @@ class LiveRunner:
         """A device mixes ahead in bursts, and the thread may have to wait for the GIL."""
         lead = self._director.syncs.frames(self._output.latency + 2 * _PERIOD_SECONDS)
         self._director.stage.alarm_lead = self._offline_lead + lead
+        self._director.stage.earshot.follow(self._output.latency)

@@ -4,7 +4,15 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, cast
 
 from akpy.engine import arguments
-from akpy.engine.callbacks import EndInfo, MarkerInfo, StartInfo
+from akpy.engine.callbacks import (
+    NO_MUSIC_CALLBACKS,
+    BeatInfo,
+    CueInfo,
+    EndInfo,
+    MarkerInfo,
+    MusicCallbacks,
+    StartInfo,
+)
 from akpy.engine.catalog import Name, UnknownNameError
 from akpy.engine.core import Core
 from akpy.engine.externals import Source, clips_for
@@ -54,6 +62,11 @@ class GameObject(Placed):
         on_start: Callable[[StartInfo], object] | None = None,
         on_end: Callable[[EndInfo], object] | None = None,
         on_marker: Callable[[MarkerInfo], object] | None = None,
+        on_cue: Callable[[CueInfo], object] | None = None,
+        on_beat: Callable[[BeatInfo], object] | None = None,
+        on_bar: Callable[[BeatInfo], object] | None = None,
+        on_entry: Callable[[BeatInfo], object] | None = None,
+        on_exit: Callable[[BeatInfo], object] | None = None,
     ) -> Playing:
         """Queue an event. It starts at the next commit, on the frame `at`, or where `after` ends.
 
@@ -62,7 +75,11 @@ class GameObject(Placed):
         """
         core = self._core
         self._check_open()
-        for callback in (on_start, on_end, on_marker):
+        on_music = on_entry, on_bar, on_beat, on_cue, on_exit
+        has_music = on_music != NO_MUSIC_CALLBACKS
+        for callback in (
+            (on_start, on_end, on_marker, *on_music) if has_music else (on_start, on_end, on_marker)
+        ):
             if callback is not None and not callable(callback):
                 raise AkError(f"a callback must be a function of one argument, not {callback!r}")
         if after is not None and not (isinstance(after, Playing) and after._core is core):
@@ -81,8 +98,15 @@ class GameObject(Placed):
         place = None if position is None else arguments.position(position)
         instance = Instance(next(core.playing_ids), event, self._scope, on_start, on_marker, on_end)
         instance.place, instance.sources = place, clips
+        if has_music:
+            instance.on_music = MusicCallbacks(*on_music)
         core.queue.waiting.append((core.director.actions.post, (instance, frame, after and after._instance)))
         return Playing(core, instance, self._owner)
+
+    def post_trigger(self, name: Name) -> None:
+        """Call for the stingers of the music that plays on this object."""
+        self._check_open()
+        self._core.post_trigger(self._scope, name)
 
     def set_position(self, position: Sequence[float], front: Sequence[float] | None = None) -> None:
         """Move the object, and turn it if `front` is given."""

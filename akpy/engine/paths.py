@@ -17,7 +17,7 @@ from akpy.model.events import Target, TargetKind
 from akpy.model.ids import get_id
 from akpy.model.media import Media, media_key
 from akpy.model.mixing import Limit
-from akpy.model.music import MusicSwitch, Playlist
+from akpy.model.music import Music, MusicObject, MusicSwitch, MusicTrack, Playlist
 from akpy.model.objects import (
     AudioObject,
     BlendContainer,
@@ -66,9 +66,10 @@ class Path:
         above = parent.highest_pitch if parent else 0.0
         self.highest_pitch: float = highest_pitch(definition.properties) + above
         self.fastest = 2 ** max(-10.0, min(self.highest_pitch / 12, 10.0))
-        self.plays_on_own_track = isinstance(definition, BlendContainer | Silence) or (
+        self.plays_on_own_track = isinstance(definition, BlendContainer | Silence | Music) or (
             isinstance(definition, SwitchContainer) and definition.continuous
         )
+        self.is_music: bool = isinstance(definition, MusicObject) or bool(parent and parent.is_music)
         self.has_delay = definition.initial_delay.high > 0
         #: The random ranges of the whole path: depth of the owner, salt, level, low and high.
         self.ranges: list[tuple[int, int, Level, float, float]] = [
@@ -137,18 +138,19 @@ class LoadedBank:
         try:
             return self._choices[switch, values]
         except KeyError:
-            assert isinstance(switch.definition, SwitchContainer)
+            assert isinstance(switch.definition, SwitchContainer | MusicSwitch)
             key = switch.definition.choose(values)
             path = self._choices[switch, values] = None if key is None else self.child_of(switch, key)
             return path
 
     def needs_own_scope(self, key: str, private_inputs: Container[str]) -> bool:
-        """Say whether a play of the object may use one of `private_inputs`, or effects that follow curves."""
+        """Say whether a play of the object may use music, one of `private_inputs`, or effects with curves."""
         if key not in self._private:
             keys = reached_from([key], self.bank.objects) | self.path_to(key).keys
             definitions = [self.bank.objects[each] for each in keys]
             self._private[key] = any(
-                any(name in private_inputs for name in _inputs_of(definition))
+                isinstance(definition, Music)
+                or any(name in private_inputs for name in _inputs_of(definition))
                 or any(knob.parameter for effect in definition.effects or () for knob in effect.knobs)
                 for definition in definitions
             )
@@ -166,7 +168,8 @@ class LoadedBank:
 
     def playable_keys(self) -> set[str]:
         """Return all that the events can reach, which leaves out parents that only lend properties."""
-        return reached_from(played_by(self.bank.events), self.bank.objects)
+        keys = reached_from(played_by(self.bank.events), self.bank.objects)
+        return {key for key in keys if not isinstance(self.bank.objects[key], MusicTrack)}
 
     def forget_nodes(self, scopes: Iterable[Scope]) -> None:
         """Drop this bank's paths from `scopes`, and keep what still plays from putting them back."""

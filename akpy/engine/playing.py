@@ -7,6 +7,7 @@ from akpy.engine import arguments
 from akpy.engine.catalog import Name
 from akpy.engine.core import Core
 from akpy.engine.instances import Instance
+from akpy.engine.music.position import SegmentInfo
 from akpy.model.errors import AkError
 
 _POLL_SECONDS = 0.005
@@ -55,6 +56,10 @@ class Playing:
     def position(self) -> float:
         """Return the seconds from the start of the present sound, at its recorded speed. Loops wrap."""
         return self._core.director.position(self._instance) if self._instance else 0.0
+
+    def segment(self) -> SegmentInfo | None:
+        """Return the segment of music that is heard now and the position in it, or None if there is none."""
+        return self._core.director.segment(self._instance) if self._instance else None
 
     def seek(self, seconds: float) -> None:
         """Jump within the present sound. Loop passes count, and a time past the end stops it."""

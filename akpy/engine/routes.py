@@ -58,7 +58,7 @@ class Router:
             route.sends[slot] = routes.Send(buses.addresses[send.bus], node.address)
         if "when_inaudible" in inherited:
             route.when_inaudible = routes.Inaudible[inherited["when_inaudible"].name]
-        if "comeback" in inherited:
+        if "comeback" in inherited and not path.is_music:
             route.comeback = routes.Comeback[inherited["comeback"].name]
         route.memory = scope.emitter, references, counters, nodes
         return route

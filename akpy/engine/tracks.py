@@ -21,6 +21,9 @@ from akpy.model.curves import Fade, Shape
 
 NO_FADE = Fade()
 
+#: How long a game may stall before a track runs out of queued items.
+HORIZON_SECONDS = 3.0
+
 _make_track = maker(records.Track, "open")
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from enum import IntEnum
+from enum import IntEnum, auto
 from typing import Any
 
 from akpy.mixer.layout import Ptr, Record, array, embedded, record
@@ -14,30 +14,31 @@ class Op(IntEnum):
     A command for a track that has ended, or for one of its items, does nothing.
     """
 
-    BEGIN = 0  # track: now, or when the track `other` ends
-    QUEUE = 1  # track: append the item `other`
-    CUT = 2  # track: drop the queued items from ordinal `count` on
-    CLOSE = 3  # track: end once the queue is empty; with `count` 1, stay open instead
-    STOP = 4  # track: fade out from `frame`, over `count` frames, along the shape `other`
-    WITHDRAW = 5  # track: stop, but only if nothing of it has been heard
-    PAUSE = 6  # track: as STOP
-    RESUME = 7  # track: as STOP
-    SPEED = 8  # root track: scale its clock and its voices by `value`
-    STOP_ITEM = 9  # item: as STOP, and its track carries on
-    BREAK = 10  # item: take no more repeats
-    SEEK = 11  # item: go to `frame` of the span `other`, with `count` repeats left
-    REBIND = 12  # item: take properties from the node `other`
-    REROUTE = 13  # item: take the route `other`
-    GLIDE = 14  # cell: move to `value` from `frame`, over `count` frames, along the shape `other`
-    UNSET = 15  # cell: fall back
-    SET_TERMS = 16  # node: take the `count` terms at `other`
-    RELEASE = 17  # modulator: release the envelope at `frame`
-    MOVE = 18  # moves
-    STORE = 19  # emitter: put `value` in the slot `count`, and for a send, the bus `other`
-    SLIDE = 20  # bus: set its slider to `value`
-    PLACE = 21  # emitter: move it to the three floats that stand in place of `other`, `frame` and `count`
-    PAGE = 22  # page: hold the samples `other`, with the stride `count`; lost if `value` is 1
-    GROW = 23  # slab: add its voices
+    BEGIN = auto()  # track: now, or when the track `other` ends
+    QUEUE = auto()  # track: append the item `other`
+    CUT = auto()  # track: drop the queued items from ordinal `count` on
+    CLOSE = auto()  # track: end once the queue is empty; with `count` 1, stay open instead
+    STOP = auto()  # track: fade out from `frame`, over `count` frames, along the shape `other`
+    WITHDRAW = auto()  # track: stop, but only if nothing of it has been heard
+    PAUSE = auto()  # track: as STOP
+    RESUME = auto()  # track: as STOP
+    SPEED = auto()  # root track: scale its clock and its voices by `value`
+    LEAVE = auto()  # track: as STOP, from the time `value` on its clock; a `count` of 0 takes that back
+    STOP_ITEM = auto()  # item: as STOP, and its track carries on
+    BREAK = auto()  # item: take no more repeats
+    SEEK = auto()  # item: go to `frame` of the span `other`, with `count` repeats left
+    REBIND = auto()  # item: take properties from the node `other`
+    REROUTE = auto()  # item: take the route `other`
+    GLIDE = auto()  # cell: move to `value` from `frame`, over `count` frames, along the shape `other`
+    UNSET = auto()  # cell: fall back
+    SET_TERMS = auto()  # node: take the `count` terms at `other`
+    RELEASE = auto()  # modulator: release the envelope at `frame`
+    MOVE = auto()  # moves
+    STORE = auto()  # emitter: put `value` in the slot `count`, and for a send, the bus `other`
+    SLIDE = auto()  # bus: set its slider to `value`
+    PLACE = auto()  # emitter: move it to the three floats that stand in place of `other`, `frame` and `count`
+    PAGE = auto()  # page: hold the samples `other`, with the stride `count`; lost if `value` is 1
+    GROW = auto()  # slab: add its voices
 
 
 @record

@@ -11,13 +11,15 @@ from enum import IntEnum
 from typing import Any
 
 from akpy.mixer.chains import Chain
-from akpy.mixer.layout import Ptr, Record, embedded, f32, i16, record
+from akpy.mixer.layout import Ptr, Record, array, embedded, f32, i16, record
 from akpy.mixer.levels import Node, Ramp
 from akpy.mixer.protocol import Notice
 from akpy.mixer.routes import Route
 
 #: The fastest playback, in frames of the source per frame of output.
 MAX_RATIO = 8
+
+MIN_PACE, MAX_PACE = 0.25, 4.0
 
 
 @record
@@ -75,11 +77,15 @@ class Link(IntEnum):
     AFTER_START = 1  # `gap` frames after the item before it started
     GAPLESS = 2  # in the voice of the item before it, where channels, bus and effects allow
     CROSSFADE = 3  # `gap` frames before the item before it ends
+    AT = 4  # at the time `gap` on the track's clock; a sound that is late skips what it has missed
 
 
 @record
 class Item(Record):
-    """An entry of a track's queue: a sound (`clip`), a child track (`branch`), or else a rest."""
+    """An entry of a track's queue: a sound (`clip`), a child track (`branch`), or else a rest.
+
+    A timed rest with a `node` makes that the `pace` of its track's parent.
+    """
 
     clip: Clip
     span: Span
@@ -97,6 +103,7 @@ class Item(Record):
     reports: bool  # whether it sends BEGUN, and then DONE, or else DROPPED
     reports_markers: bool
     lead: int  # if not 0, it is an alarm: it sends ALARM this many frames before it starts
+    skipped: float  # frames of the source that count as played; if there are any, a timed sound fades in
 
     next: Item
     voice: Any
@@ -124,6 +131,8 @@ class Track(Record):
     not_before: int  # a frame of the engine's clock
     open: bool  # more items may come, so an empty queue is not the end
     fade: Ramp = embedded()  # in at the start and out at a stop; it reaches child tracks too
+    in_step: bool  # it has its parent's clock and pause, and its voices keep to that clock
+    pace: Node  # its gain is a factor of the speed
 
     phase: int
     tail: Item
@@ -136,6 +145,9 @@ class Track(Record):
     clock: float  # the time at frame `since`
     since: int
     speed: float
+    revision: Ptr[int] = array(
+        1
+    )  # of those three and `frozen`; 0 before it begins, and odd while they change
     started_at: float  # on the clock: the last start of an item, and the last end
     ended_at: float
     ended_frame: int
@@ -148,6 +160,10 @@ class Track(Record):
     stop_frame: int  # if not 0, a stop waits for this frame of the engine's clock
     stop_frames: int
     stop_shape: Ptr[float]
+    leave_at: float  # a stop that waits for this time on the clock, if it has frames
+    leave_frames: int
+    leave_shape: Ptr[float]
+    has_left: bool  # by that stop, under which sounds still start
     stopping: bool
     stopped_in_pause: bool  # so it ends, instead of freezing, once the pause has silenced it
     fading: bool  # in this slice, by itself or through a parent

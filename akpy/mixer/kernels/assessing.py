@@ -82,12 +82,17 @@ def attenuate(mixer: Mixer, voice: Voice, distance: float) -> None:
 
 @kernel
 def set_step(mixer: Mixer, voice: Voice, pitch: float, doppler: float) -> None:
+    if voice.track.in_step:
+        pitch, doppler = 0.0, 1.0
     if pitch != voice.pitch:
         voice.pitch, voice.pitch_ratio = pitch, 2.0 ** (pitch / 12.0)
     voice.speed = voice.track.speed
     ratio = voice.item.clip.ratio * voice.speed * voice.pitch_ratio * doppler
     step = int((min(ratio, MAX_RATIO) if ratio > _MIN_RATIO else _MIN_RATIO) * ONE + 0.5)
-    if step != voice.step_target:
+    if voice.track.in_step:
+        # The clock's speed has no ramp, and a voice that bent would fall behind it.
+        voice.step = voice.step_target = step
+    elif step != voice.step_target:
         voice.step_target, voice.bending = step, mixer.declick
 
 

@@ -3,6 +3,7 @@
 import math
 
 from akpy.mixer.kernels.dialect import kernel
+from akpy.mixer.kernels.rings import release
 from akpy.mixer.layout import NULL
 from akpy.mixer.records import Track
 from akpy.mixer.state import Mixer, Voice
@@ -30,10 +31,12 @@ def offset_of(mixer: Mixer, track: Track, time: float) -> int:
 
 @kernel
 def set_pace(mixer: Mixer, track: Track, speed: float, frozen: bool) -> None:
+    release(track.revision, track.revision[0] + 1)
     track.clock = time_at(mixer, track, 0)
     track.since = mixer.now
     track.speed = speed
     track.frozen = frozen
+    release(track.revision, track.revision[0] + 1)
     mixer.stirred += 1
 
 

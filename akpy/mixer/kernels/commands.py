@@ -105,6 +105,8 @@ def command_track(mixer: Mixer, track: Track, command: Command) -> None:
         resume(mixer, track, command.frame, command.count, command.other)
     elif op == Op.SPEED:
         set_pace(mixer, track, command.value, track.frozen)
+    elif op == Op.LEAVE:
+        track.leave_at, track.leave_frames, track.leave_shape = command.value, command.count, command.other
 
     if track.leader and track.stopping:
         stop_following(mixer, track)

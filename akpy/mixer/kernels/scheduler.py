@@ -13,8 +13,8 @@ from akpy.mixer.kernels.clocks import (
 )
 from akpy.mixer.kernels.dialect import kernel
 from akpy.mixer.kernels.ramps import aim
-from akpy.mixer.kernels.rings import notify
-from akpy.mixer.kernels.transport import pause, stop, update_transport
+from akpy.mixer.kernels.rings import notify, release
+from akpy.mixer.kernels.transport import is_withdrawn, pause, speed_of, stop, update_transport
 from akpy.mixer.kernels.voices import frames_left, has_room, pop_item, start_voice
 from akpy.mixer.layout import NULL
 from akpy.mixer.protocol import Report
@@ -27,9 +27,10 @@ def begin(mixer: Mixer, track: Track, offset: int) -> None:
     """Start the track's clock, so that it reads 0 at `offset`, or at its `not_before` if later."""
     track.phase = Phase.RUNNING
     track.leader = NULL
-    track.speed = track.parent.speed if track.parent else track.speed if track.speed else 1.0
+    track.speed = speed_of(mixer, track)
     track.since = mixer.now
     track.clock = -max(offset, track.not_before - mixer.now) * track.speed
+    release(track.revision, 2)
     if track.pausing:
         frame, frames, shape = int(track.hush.begins), int(track.hush.frames), track.hush.shape
         aim(track.hush, 0.0, 0.0, 0.0, 0.0, NULL)
@@ -58,6 +59,12 @@ def finish(mixer: Mixer, track: Track, offset: int) -> None:
 def start_head(mixer: Mixer, track: Track, offset: int, fade: float) -> None:
     item = pop_item(mixer, track, offset)
     track.lead_voice = NULL
+    if item.link == Link.AT:
+        track.overshoot = max(track.started_at - item.gap, 0.0)
+        if item.skipped > 0.0 or track.overshoot > 1.001 * track.speed:
+            fade = mixer.declick * track.speed
+        if item.node and not item.span:
+            track.parent.pace = item.node
     if item.clip:
         if has_room(mixer):
             start_voice(mixer, track, item, offset, fade)
@@ -88,11 +95,13 @@ def head_offset(mixer: Mixer, track: Track) -> int:
     item = track.head
     if item.link == Link.AFTER_START:
         time = track.started_at + item.gap
+    elif item.link == Link.AT:
+        time = item.gap
     elif track.busy:
         return NEVER
     else:
         time = track.ended_at + (item.gap if item.link == Link.AFTER_END else 0.0)
-    if track.stopping and not track.heard and time >= track.fade.begins:
+    if is_withdrawn(track, time):
         return NEVER
     return offset_of(mixer, track, time)
 
@@ -145,6 +154,8 @@ def attend_watched(mixer: Mixer) -> None:
 def is_pending(track: Track) -> bool:
     """Say whether time alone will change the track. A head that waits for a voice's end is told of that."""
     if track.head and (track.head.link == Link.AFTER_START or not track.busy):
+        return True
+    if track.in_step or track.pace:
         return True
     return track.fading or track.stopping or track.waking or track.stop_frame > 0
 

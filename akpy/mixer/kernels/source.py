@@ -174,17 +174,19 @@ def pull(mixer: Mixer, voice: Voice, rows: Ptr[f32], first: int, last: int) -> i
     offset = first
     while True:
         item, span = voice.item, voice.span
-        if span.pages and must_wait(mixer, voice, last - offset):
+        is_starved = bool(span.pages) and must_wait(mixer, voice, last - offset)
+        if is_starved:
             wait(mixer, voice, last)
             silence_rows(rows, voice.channel_count, offset, last)
-            return -1
+            if not voice.track.in_step:
+                return -1
         bend = 0
         if voice.step != voice.step_target:
             bend = int(
                 (voice.step_target - voice.step) / max(voice.bending - offset, mixer.frames - offset, 1)
             )
         frames = frames_until(voice.position, voice.step, bend, span.frames * ONE, last - offset)
-        if frames and voice.strip:
+        if frames and voice.strip and not is_starved:
             render_run(mixer, voice, rows + offset, frames, bend)
             if item.clip.fade_in or voice.fade_out:
                 apply_clip_fades(voice, rows + offset, frames, bend)

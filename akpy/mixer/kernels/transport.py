@@ -1,11 +1,12 @@
 """Stop, pause and resume for tracks."""
 
 from akpy.mixer.kernels.clocks import NEVER, offset_of, set_pace, time_at, watch
-from akpy.mixer.kernels.dialect import kernel
+from akpy.mixer.kernels.dialect import copy, kernel
 from akpy.mixer.kernels.ramps import aim, is_flat, is_over, value_at
+from akpy.mixer.kernels.tree import gain_of, refresh
 from akpy.mixer.layout import NULL, Ptr
 from akpy.mixer.levels import Ramp
-from akpy.mixer.records import Phase, Track
+from akpy.mixer.records import MAX_PACE, MIN_PACE, Phase, Track
 from akpy.mixer.state import Mixer
 
 
@@ -91,11 +92,46 @@ def resume(mixer: Mixer, track: Track, frame: int, frames: int, shape: Ptr[float
 
 
 @kernel
+def speed_of(mixer: Mixer, track: Track) -> float:
+    """Return the speed that the track should have now."""
+    if not track.pace:
+        return track.parent.speed if track.parent else track.speed if track.speed else 1.0
+    refresh(mixer, track.pace)
+    return max(MIN_PACE, min(gain_of(track.pace), MAX_PACE)) * (track.parent.speed if track.parent else 1.0)
+
+
+@kernel
+def fall_in_step(track: Track) -> None:
+    parent = track.parent
+    track.clock, track.since, track.speed = parent.clock, parent.since, parent.speed
+    track.frozen = parent.frozen
+    copy(track.hush, parent.hush)
+
+
+@kernel
+def leave(track: Track, time: float) -> None:
+    begins = max(track.leave_at, time)
+    if not track.stopping or not is_over(track.fade, begins + track.leave_frames):
+        track.has_left = track.heard or not track.stopping
+        track.stopping = True
+        aim(track.fade, value_at(track.fade, begins), 1.0, begins, track.leave_frames, track.leave_shape)
+    track.leave_frames = 0
+
+
+@kernel
+def is_withdrawn(track: Track, time: float) -> bool:
+    """Say whether the track is stopped by `time` with nothing heard, and so stays silent."""
+    return track.stopping and not track.heard and not track.has_left and time >= track.fade.begins
+
+
+@kernel
 def update_transport(mixer: Mixer, track: Track) -> None:
     """Work out for this slice whether the track is frozen, fading or cut off. Its parent goes first."""
-    parent = track.parent
-    if parent and parent.speed != track.speed:
-        set_pace(mixer, track, parent.speed, track.frozen)
+    parent, speed = track.parent, speed_of(mixer, track)
+    if track.in_step:
+        fall_in_step(track)
+    elif speed != track.speed:
+        set_pace(mixer, track, speed, track.frozen)
     time = time_at(mixer, track, 0)
     if track.waking and track.wake_frame < mixer.now + mixer.frames:
         track.waking = False
@@ -112,10 +148,12 @@ def update_transport(mixer: Mixer, track: Track) -> None:
     if track.stop_frame and track.stop_frame < mixer.now + mixer.frames:
         stop(mixer, track, track.stop_frame, track.stop_frames, track.stop_shape)
         track.stop_frame = 0
+    if track.leave_frames and track.leave_at < time_at(mixer, track, mixer.frames):
+        leave(track, time)
 
     track.cutoff = NEVER
     if track.stopping:
-        if is_over(track.fade, time) or (not track.heard and time >= track.fade.begins):
+        if is_over(track.fade, time) or is_withdrawn(track, time):
             track.cutoff = 0
         else:
             track.cutoff = offset_of(mixer, track, track.fade.begins + track.fade.frames)

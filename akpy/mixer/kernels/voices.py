@@ -41,7 +41,7 @@ def rewind(voice: Voice) -> None:
     item.playhead = item.span.origin + item.position
     enter_span(voice, item.span, item.position)
     voice.repeats = item.repeats
-    voice.played = 0.0
+    voice.played = item.skipped
     voice.fade_out = item.clip.fade_out
 
 

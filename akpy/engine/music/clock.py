@@ -1,0 +1,31 @@
+"""Reads the clock of a track while the audio thread may be changing its speed."""
+
+import math
+from typing import NamedTuple
+
+from akpy.mixer.records import Track
+
+
+class Clock(NamedTuple):
+    """It read `time` at the frame `since`."""
+
+    time: float
+    since: int
+    speed: float
+    frozen: bool
+
+    def at(self, frame: float) -> float:
+        """A frame before `since` is taken to have passed at the present speed."""
+        frames = frame - self.since
+        return self.time + (min(frames, 0) if self.frozen else frames) * self.speed
+
+
+_NOT_BEGUN = Clock(-math.inf, 0, 1.0, False)
+
+
+def clock_of(track: Track) -> Clock:
+    while revision := track.revision[0]:
+        clock = Clock(track.clock, track.since, track.speed, track.frozen)
+        if revision % 2 == 0 and track.revision[0] == revision:
+            return clock
+    return _NOT_BEGUN

@@ -1,0 +1,171 @@
+"""One play of one segment: its place on the clock, and a lane for each of its tracks."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping
+
+from attrs import define
+
+from akpy.engine.music.arrivals import Arrival
+from akpy.engine.music.joins import Moment
+from akpy.engine.music.metronome import Metronome
+from akpy.engine.music.parts import Lane, Part, Placing, Slope
+from akpy.engine.paths import Path
+from akpy.engine.picking import History, draw, pick_at_random
+from akpy.engine.tracks import NO_FADE, Track
+from akpy.model.music import MusicTrack, TrackKind
+from akpy.model.objects import RandomContainer
+
+#: Returns the take of a switch track.
+TakeReader = Callable[[MusicTrack], int | None]
+
+
+@define
+class _Switched:
+    """The lane of a switch track, and the one that it replaces from the time `opens` on."""
+
+    take: int | None
+    lane: Lane | None
+    opens: float = -math.inf
+    before: _Switched | None = None
+
+
+class Passage(Part):
+    """It is the present segment from `begins` until `ends`, and may sound before and after."""
+
+    def __init__(
+        self, score: Track, arrival: Arrival, begins: float, opens: float, rise: Slope | None, count: int
+    ) -> None:
+        chart = arrival.chart
+        super().__init__(score, chart.path if chart else score.path, rise)
+        self.arrival, self.chart, self.rise, self.count = arrival, chart, rise, count
+        self.begins, self.opens = begins, opens
+        self.origin = begins - (arrival.position or 0.0)
+        self.exit = self.ends = self.origin + chart.length if chart else math.inf
+        self.metronome: Metronome | None = None
+        #: The histories of random and sequence tracks, before and after its picks.
+        self.earlier_takes: Mapping[str, History] = {}
+        self.takes: Mapping[str, History] = {}
+        self.sounds: list[Path] = []
+        #: How it ends by its own join with the next, and by a transition, which may be a later segment's.
+        self._falls: list[Slope | None] = [None, None]
+        self._switched: dict[Path, _Switched] = {}
+        self._placing: Placing | None = None
+
+    def fill(
+        self, takes: Mapping[str, History], read: TakeReader, seed: int, is_paced: bool, is_last: bool
+    ) -> None:
+        self.earlier_takes = takes
+        self.takes = takes = dict(takes)
+        if chart := self.chart:
+            is_whole = self.arrival.position is None and self.arrival.join.pre_entry
+            needed_from = self.opens if is_whole or self.rise else self.begins
+            last_end = self.exit + chart.post_exit if is_last else math.inf
+            entry = chart.segment.entry * chart.rate
+            self._placing = Placing(self.origin, entry, self.opens, needed_from, last_end, is_paced, seed)
+            for path, track in chart.tracks:
+                if track.kind is TrackKind.SWITCH:
+                    self._switched[path] = _Switched(take := read(track), self._lane(path, take))
+                else:
+                    self._lane(path, _pick(track, takes, draw(seed, path.salt, 1)))
+        if not self._switched:
+            self.close()
+        self.join_parent()
+
+    def end_at(self, time: float) -> None:
+        self.ends = time
+        if self.metronome:
+            self.metronome.until = time
+
+    def leave_by(self, slope: Slope | None, is_transition: bool) -> None:
+        self._falls[is_transition] = slope
+        self.fall(min(filter(None, self._falls), key=lambda fall: fall.ends, default=None))
+
+    def settle(self) -> None:
+        """Let it end with its sounds. Its switch tracks stay as they are."""
+        if self._switched:
+            self._switched = {}
+            self.close()
+
+    def pass_by(self) -> None:
+        """Note that it is no longer the present segment."""
+        self.settle()
+        if self.metronome and self.metronome.is_live:
+            self.metronome.stop(NO_FADE)
+        self.metronome = None
+
+    def cancel(self) -> None:
+        super().cancel()
+        if self.metronome:
+            self.metronome.cancel()
+
+    def release(self) -> None:
+        super().release()
+        self._switched = {}
+
+    def outdated_tracks(self, read: TakeReader) -> list[tuple[Path, MusicTrack]]:
+        tracks = self.chart.tracks if self.chart and self._switched else ()
+        return [
+            (path, track)
+            for path, track in tracks
+            if path in self._switched and self._switched[path].take != read(track)
+        ]
+
+    def switch(
+        self, path: Path, track: MusicTrack, take: int | None, sync: float | None, moment: Moment
+    ) -> None:
+        """Change a switch track's take at `sync`, or with None from the start."""
+        present = self._switched[path]
+        if present.before and present.opens >= moment.now:
+            if present.lane:
+                present.lane.cancel()
+            present = self._switched[path] = present.before
+            if present.lane:
+                present.lane.fall(None)
+        if take == present.take:
+            return
+        if sync is None:
+            if present.lane:
+                present.lane.cancel()
+            self._switched[path] = _Switched(take, self._lane(path, take))
+            return
+        rise, fall = moment.rise(track.fades, sync), moment.fall(track.fades, sync)
+        opens = rise.begins if rise else max(round(sync) - moment.declick, moment.now)
+        if present.lane:
+            present.lane.fall(fall)
+        lane = self._lane(path, take, rise, opens, opens if rise else sync)
+        present.before = None
+        self._switched[path] = _Switched(take, lane, min(opens, fall.begins), present)
+
+    def _lane(
+        self,
+        path: Path,
+        take: int | None,
+        rise: Slope | None = None,
+        opens: float = -math.inf,
+        needed_from: float = -math.inf,
+    ) -> Lane | None:
+        track, placing = path.definition, self._placing
+        assert isinstance(track, MusicTrack) and placing
+        if take is None or not track.takes[take].clips:
+            return None
+        placing = placing._replace(
+            opens=max(placing.opens, opens), needed_from=max(placing.needed_from, needed_from)
+        )
+        lane = Lane(self, path, track.takes[take].clips, placing, rise)
+        self.sounds += (
+            item.sound for item in lane.items.values() if item.sound and item.sound not in self.sounds
+        )
+        return lane
+
+
+def _pick(track: MusicTrack, histories: dict[str, History], share: float) -> int:
+    count, history = len(track.takes), histories.get(track.key, History())
+    if track.kind is TrackKind.RANDOM:
+        takes = RandomContainer(key=track.key, children=(None,) * count, weights=(1.0,) * count)
+        index, histories[track.key] = pick_at_random(takes, history, share)
+        return index
+    if track.kind is TrackKind.SEQUENCE:
+        histories[track.key] = History(history.position + 1)
+    return history.position % count
