@@ -4,6 +4,7 @@ The system's notifications name most changes at once. A slow round of all the fi
 a network drive, and a faster one takes over where there are no notifications at all.
 """
 
+import math
 import os
 import stat
 import threading
@@ -12,12 +13,14 @@ from collections import deque
 from pathlib import Path
 from typing import NamedTuple
 
-_TICK_SECONDS = 0.012
+# How often notifications are looked for, and how often all else is done.
+_STEP_MS = 12
+_TICK_MS = 45
 
 # How many files the round takes at each step. Each look costs a turn of the GIL behind a busy game.
-_ROUND_WHILE_NOTIFIED = 4
+_ROUND_WHILE_NOTIFIED = 8
 _ROUND_WITHOUT_WAITING = 64
-_ROUND_WHEN_DEAF = 256
+_ROUND_WHEN_DEAF = 500
 
 # Two writes can get the same time if they are this close.
 _FINE_GRAIN_NS = 16_000_000
@@ -58,11 +61,13 @@ class _Notifier:
         except (ImportError, OSError, RuntimeError, ValueError):
             self.is_deaf = True
 
-    def take(self) -> set[str]:
+    def take(self, wait_ms: int = 0, closed: threading.Event | None = None) -> set[str]:
         if self.is_deaf:
+            if closed:
+                closed.wait(wait_ms / 1000)
             return set()
         try:
-            found = self._notify.watch(0, 1, 1, None)
+            found = self._notify.watch(0, min(max(wait_ms, 1), _STEP_MS), max(wait_ms, 1), closed)
         except (OSError, RuntimeError):
             self.close()
             return set()
@@ -108,16 +113,17 @@ class Lookout:
 
     def wait(self, timeout: float) -> None:
         """Return once something has changed, or after `timeout` seconds."""
-        self._has_waited = True
         end = time.monotonic() + timeout
         while not self._changed and (left := end - time.monotonic()) > 0:
-            if self.closed.wait(min(_TICK_SECONDS, left)):
+            if self.closed.is_set():
                 return
-            self._look(_ROUND_WHILE_NOTIFIED)
+            self._look(_ROUND_WHILE_NOTIFIED, math.ceil(min(_TICK_MS, 1000 * left)))
+            self._has_waited = True
 
     def take(self) -> set[Path]:
         """Return what may have changed since the last call."""
-        self._look(0 if self._has_waited else _ROUND_WITHOUT_WAITING)
+        if not self._has_waited:
+            self._look(_ROUND_WITHOUT_WAITING)
         self._has_waited = False
         changed, self._changed = self._changed, set()
         return changed
@@ -126,8 +132,9 @@ class Lookout:
         """Like `take`, for when `paths` are the likely ones."""
         for path in paths:
             self._check(path)
-        self._has_waited = True
-        return self.take()
+        self._look(0)
+        changed, self._changed = self._changed, set()
+        return changed
 
     def close(self) -> None:
         self.closed.set()
@@ -146,11 +153,13 @@ class Lookout:
         if not (folder + os.sep).startswith(self._root + os.sep):
             self._outside.setdefault(folder, False)
 
-    def _look(self, count: int) -> None:
+    def _look(self, count: int, wait_ms: int = 0) -> None:
         if not all(self._outside.values()):
             self._listen_outside()
         with self._lock:
-            names = {name for notifier in self._notifiers.values() for name in notifier.take()}
+            names = self._notifiers["inside"].take(wait_ms, self.closed)
+            if "outside" in self._notifiers:
+                names |= self._notifiers["outside"].take()
         for name in names:
             for path in self._by_name.get(name, ()):
                 # Whatever its stamp says: a program may have put the old time back.

@@ -4,6 +4,7 @@ import hashlib
 import struct
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
+from functools import cached_property
 from io import BufferedReader
 from itertools import pairwise
 from typing import IO, Any
@@ -35,11 +36,11 @@ class Encoding(Enum):
     OPUS = "opus"
     MP3 = "mp3"
 
-    @property
+    @cached_property
     def codec(self) -> Codec:
         return Codec(self.value.partition("_")[0])
 
-    @property
+    @cached_property
     def dtype(self) -> np.dtype[Any]:
         return np.dtype("<f4" if self.value.endswith("float32") else "<i2")
 
@@ -90,6 +91,9 @@ class Table:
     def stored(self) -> list[Entry]:
         """Return one entry for each run of samples, in the file's order. Equal audio is stored once."""
         return list({entry.digest: entry for entry in self.entries}.values())
+
+    def by_key(self) -> dict[str, Entry]:
+        return {entry.key: entry for entry in self.entries}
 
     def by_file(self) -> "Table":
         """Keep one entry of each file. However it is stored, a file has one `info`."""

@@ -1,7 +1,7 @@
 """Reading banks. The engine trusts what comes back, so nothing in a file is taken on trust here."""
 
 import os
-from collections.abc import Callable, Iterable, MutableMapping
+from collections.abc import Callable, Mapping, MutableMapping
 from functools import partial
 from io import BufferedReader
 from pathlib import Path
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from akpy.bank import schema
 from akpy.bank.container import Container, Kind, unpack
 from akpy.bank.contents import Contents, fingerprint
-from akpy.bank.faults import REBUILD, Unusable, blaming, require
+from akpy.bank.faults import REBUILD, Damage, Unusable, blaming, require
 from akpy.bank.media import Entry, Table, check_table, fits, read_samples, verify_samples
 from akpy.bank.rules.bank import check_bank, check_hierarchy
 from akpy.bank.rules.init import check_init
@@ -61,7 +61,7 @@ def read_bank(
         check_belonging(path, contents, table, init)
         start = container.media_start
         samples, place = partial(read_samples, file, start), lambda entry: InFile(start + entry.offset)
-        return assemble(contents, table.entries, path.absolute(), samples, place, resident, language)
+        return assemble(contents, table.by_key(), path.absolute(), samples, place, resident, language)
 
 
 def read_head(file: BufferedReader) -> tuple[Container, Contents, Table]:
@@ -80,7 +80,7 @@ def check_belonging(path: Path, contents: Contents, table: Table, init: Init) ->
 
 def assemble(
     contents: Contents,
-    entries: Iterable[Entry],
+    entries: Mapping[str, Entry],
     path: Path,
     samples_of: Callable[[Entry], NDArray[Any]],
     place_of: Callable[[Entry], InFile],
@@ -93,7 +93,8 @@ def assemble(
         samples = resident.get(entry.digest)
         if samples is None:
             samples = resident[entry.digest] = samples_of(entry)
-        require(fits(samples, entry), f"the audio {entry.file!r} has the digest of other audio")
+        elif not fits(samples, entry):
+            raise Damage(f"the audio {entry.file!r} has the digest of other audio")
         return samples
 
     def media(entry: Entry) -> Media | PackedMedia:
@@ -108,7 +109,7 @@ def assemble(
         for item in contents.objects
     }
     wanted = media_keys(objects.values())
-    audio = {key: media(entry) for entry in entries if (key := entry.key) in wanted}
+    audio = {key: media(entry) for key, entry in entries.items() if key in wanted}
     return Bank(contents.name, contents.events, objects, audio)
 
 

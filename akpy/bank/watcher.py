@@ -17,7 +17,7 @@ E = TypeVar("E", bound=Edition)
 Also = Callable[[], Iterable[Path]]
 OnAlsoChanged = Callable[[list[Path]], None]
 
-_SETTLE_SECONDS = 0.018
+_SETTLE_SECONDS = 0.015
 _MOST_SETTLING_ROUNDS = 6
 
 #: How long the files must stay as they are before an error, or a loss, is taken to be meant.

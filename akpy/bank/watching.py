@@ -65,7 +65,7 @@ class HeldBanks:
             return InHeldFile(start + entry.offset, bank.file)
 
         with blaming(bank.path):
-            return assemble(bank.contents, bank.table.entries, bank.path, samples, place, resident, language)
+            return assemble(bank.contents, bank.table.by_key(), bank.path, samples, place, resident, language)
 
 
 class BankWatcher(Watcher[HeldBanks]):

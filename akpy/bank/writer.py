@@ -20,6 +20,11 @@ def init_bytes(init: Init) -> bytes:
 def bank_head(contents: Contents, table: Table, init: Init) -> bytes:
     """Return all of a bank but its media area. The digests in it stand for the rest."""
     check_bank(contents, table.by_file(), init)
+    return checked_head(contents, table)
+
+
+def checked_head(contents: Contents, table: Table) -> bytes:
+    """Do the same for contents that have already passed the rules."""
     return pack(Kind.BANK, {STRUCTURE: schema.dumps(contents), MEDIA_TABLE: schema.dumps(table)}, table.size)
 
 

@@ -33,6 +33,10 @@ class Audio:
     unfinished: set[str] = Factory(set)  # the files whose header gives another size than they have
 
 
+def no_progress(stage: str, done: int, total: int) -> None:
+    pass
+
+
 def read_audio(folder: Path, sounds: Iterable[Sound], store: Store | None, progress: Progress) -> Audio:
     """Make what `store` does not know, and leave it there. Without a store nothing is encoded."""
     users: dict[str, list[Sound]] = {}

@@ -10,8 +10,8 @@ from akpy.model.project import INIT_BANK, Init
 
 
 class PreviousBuild:
-    def __init__(self, out: Path, init: Init) -> None:
-        wanted = [bank_path(out, listing.name) for listing in init.banks]
+    def __init__(self, out: Path, init: Init | None = None) -> None:
+        wanted = [bank_path(out, listing.name) for listing in init.banks] if init else []
 
         #: The banks that the old Init lists, and `init` does not.
         self.dropped = sorted(set(_listed_banks(out)) - set(wanted))

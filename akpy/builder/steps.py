@@ -1,8 +1,8 @@
 """The steps of a check and of a build."""
 
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import closing
+from collections.abc import Container, Iterable, Iterator
+from contextlib import closing, contextmanager
 from itertools import chain
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from akpy.bank.faults import Damage
 from akpy.bank.media import lay_out
 from akpy.bank.writer import bank_head, init_bytes, media_area
 from akpy.builder.attachments import with_attachments
-from akpy.builder.audio import Audio, Progress, read_audio
+from akpy.builder.audio import Audio, Progress, no_progress, read_audio
 from akpy.builder.diagnosis import diagnose
 from akpy.builder.ids import IDS_MODULE, ids_module, refuse_foreign_module
 from akpy.builder.previous import PreviousBuild
@@ -23,7 +23,7 @@ from akpy.builder.store import Store
 from akpy.dsl import Loaded, load_project
 from akpy.model.errors import AkError, Diagnostic, ProjectError
 from akpy.model.media import media_keys, stored_sounds
-from akpy.model.project import INIT_BANK, Project
+from akpy.model.project import INIT_BANK, Init, Project
 
 
 @frozen
@@ -35,19 +35,22 @@ class BuildResult:
 
 
 @frozen
-class _Output:
+class Output:
     path: Path
     head: bytes  # all that must be compared to know whether the file is up to date
     media: Iterable[bytes] | None = None
+
+    @property
+    def content(self) -> Iterable[bytes]:
+        return chain([self.head], self.media or ())
 
 
 def check(project: str | os.PathLike[str], *, progress: Progress | None = None) -> tuple[Diagnostic, ...]:
     """Return every error and warning of the project in the folder `project`, and write nothing."""
     folder = Path(project)
     loaded = with_attachments(load_project(folder))
-    return diagnose(
-        loaded, read_audio(folder, stored_sounds(loaded.project.objects.values()), None, progress or _ignore)
-    )
+    sounds = stored_sounds(loaded.project.objects.values())
+    return diagnose(loaded, read_audio(folder, sounds, None, progress or no_progress))
 
 
 def build(
@@ -69,20 +72,29 @@ def build(
 
 def build_loaded(loaded: Loaded, folder: Path, out: Path, *, progress: Progress | None = None) -> BuildResult:
     """Build a project that was loaded from `folder`, and perhaps changed since."""
-    progress = progress or _ignore
+    progress = progress or no_progress
     loaded = with_attachments(loaded)
-    try:
+    with explaining(folder, out):
         refuse_foreign_module(out / IDS_MODULE)
         previous = PreviousBuild(out, loaded.project.init)
         with closing(Store(out, previous)) as store:
-            audio = read_audio(folder, stored_sounds(loaded.project.objects.values()), store, progress)
+            project = loaded.project
+            audio = read_audio(folder, stored_sounds(project.objects.values()), store, progress)
             diagnostics = diagnose(loaded, audio)
             if any(diagnostic.severity == "error" for diagnostic in diagnostics):
                 raise ProjectError(diagnostics)
-            outputs = list(_outputs(loaded.project, audio, store, out))
-            changed = {item.path: item for item in outputs if not _is_up_to_date(item, previous)}
-            files = {path: chain([item.head], item.media or ()) for path, item in changed.items()}
+            outputs = list(_outputs(project, audio, store, out))
+            stale = [item for item in outputs if not is_up_to_date(item, previous.intact)]
+            files = {item.path: item.content for item in stale}
             removed = publish(out, files, previous.dropped, progress)
+    up_to_date = tuple(item.path for item in outputs if item.path not in files)
+    return BuildResult(diagnostics, tuple(files), up_to_date, removed)
+
+
+@contextmanager
+def explaining(folder: Path, out: Path) -> Iterator[None]:
+    try:
+        yield
     except Damage as damage:
         raise AkError(f"{folder} cannot be built: {damage}") from None
     except OSError as error:
@@ -90,24 +102,28 @@ def build_loaded(loaded: Loaded, folder: Path, out: Path, *, progress: Progress 
             f"cannot write the banks to {out}: {error.strerror or error}; it must be a folder that "
             "you may write to and that has room, with no bank in it held open by another program"
         ) from error
-    up_to_date = tuple(item.path for item in outputs if item.path not in changed)
-    return BuildResult(diagnostics, tuple(changed), up_to_date, removed)
 
 
-def _outputs(project: Project, audio: Audio, store: Store, out: Path) -> Iterator[_Output]:
-    """The Init comes after the banks, so that whoever watches it finds them in place."""
-    init = _Output(bank_path(out, INIT_BANK), init_bytes(project.init))
+def _outputs(project: Project, audio: Audio, store: Store, out: Path) -> Iterator[Output]:
+    shared = shared_outputs(project.init, out)
     for listing in project.init.banks:
         contents = contents_of(project, listing)
         table = lay_out(audio.entries[key] for key in sorted(media_keys(contents.objects)))
         head = bank_head(contents, table, project.init)
-        yield _Output(bank_path(out, listing.name), head, media_area(table, store.samples))
-    yield init
-    yield _Output(out / IDS_MODULE, ids_module(project.init).encode())
+        yield Output(bank_path(out, listing.name), head, media_area(table, store.samples))
+    yield from shared
 
 
-def _is_up_to_date(output: _Output, previous: PreviousBuild) -> bool:
-    if output.media is not None and output.path not in previous.intact:
+def shared_outputs(init: Init, out: Path) -> list[Output]:
+    """These come after the banks, so that whoever watches the Init finds them in place."""
+    return [
+        Output(bank_path(out, INIT_BANK), init_bytes(init)),
+        Output(out / IDS_MODULE, ids_module(init).encode()),
+    ]
+
+
+def is_up_to_date(output: Output, intact: Container[Path]) -> bool:
+    if output.media is not None and output.path not in intact:
         return False
     try:
         with output.path.open("rb") as file:
@@ -116,7 +132,3 @@ def _is_up_to_date(output: _Output, previous: PreviousBuild) -> bool:
             )
     except OSError:
         return False
-
-
-def _ignore(stage: str, done: int, total: int) -> None:
-    pass

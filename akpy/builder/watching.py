@@ -9,13 +9,13 @@ from akpy.bank.editions import reusing, reusing_init
 from akpy.bank.faults import Damage
 from akpy.bank.watcher import DOUBT_SECONDS, UNFINISHED_SECONDS, Also, Attempt, OnAlsoChanged, Watcher
 from akpy.builder.attachments import with_attachments
-from akpy.builder.audio import Audio, Progress, read_audio
+from akpy.builder.audio import Audio, Progress, no_progress, read_audio
 from akpy.builder.diagnosis import diagnose
 from akpy.builder.edition import ProjectEdition, next_edition
 from akpy.builder.store import Store
-from akpy.dsl import Loaded, load_project
+from akpy.dsl import Loaded
 from akpy.dsl.disk import Disk
-from akpy.dsl.loader import collector_paused
+from akpy.dsl.loader import Reloader, collector_paused
 from akpy.model.errors import AkError, ProjectError
 from akpy.model.media import media_key, stored_sounds
 from akpy.model.project import Init, Project
@@ -41,6 +41,7 @@ class ProjectWatcher(Watcher[ProjectEdition]):
         self._folder = folder = Path(folder).absolute()
         super().__init__(folder, also, on_also_changed)
         self._disk = Disk(folder, self._lookout.note)
+        self._reloader = Reloader(self._disk)
         self._loaded: Loaded | None = None
         self._audio = Audio({}, {})
         self._files: dict[Path, str] = {}  # each audio file that has been read, as `Sound.file`
@@ -106,7 +107,7 @@ class ProjectWatcher(Watcher[ProjectEdition]):
         return Attempt(result, patience=self._patience(is_broken=True))
 
     def _load(self) -> Loaded:
-        loaded = with_attachments(load_project(self._folder, self._disk))
+        loaded = with_attachments(self._reloader.load())
         old, new = self._project, loaded.project
         project = Project(
             reusing_init(old.init, new.init),
@@ -127,7 +128,7 @@ class ProjectWatcher(Watcher[ProjectEdition]):
             if (path := self._folder / file) not in self._files:
                 self._files[path] = file
                 self._lookout.note(path)
-        read = read_audio(self._folder, sounds, self._last.store, self._progress or (lambda *_: None))
+        read = read_audio(self._folder, sounds, self._last.store, self._progress or no_progress)
         audio.entries.update(read.entries)
         # A file that could not be read is tried at every rebuild: an exporter may have had it locked.
         self._audio = Audio(audio.entries, read.faults, audio.unfinished | read.unfinished)

@@ -1,14 +1,15 @@
 """`akpy check` and `akpy build`."""
 
 import sys
+import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import click
 
 from akpy.cli.wording import counted, size_text
-from akpy.model.errors import Diagnostic, ProjectError
+from akpy.model.errors import AkError, Diagnostic, ProjectError
 
 
 @click.command()
@@ -35,10 +36,15 @@ def check(project: Path) -> None:
     type=click.Path(path_type=Path, readable=False),
     help="The folder for the banks.",
 )
-def build(project: Path, out: Path) -> None:
+@click.option("--watch", is_flag=True, help="Build again at each change, until Ctrl-C.")
+def build(project: Path, out: Path, watch: bool) -> None:
     """Build the banks, and their IDs as a Python module."""
     from akpy import builder
 
+    if watch:
+        with suppress(KeyboardInterrupt):
+            _follow(project, out)
+        return
     with progress_bar() as progress:
         result = builder.build(project, out, progress=progress)
     report(result.warnings)
@@ -47,6 +53,35 @@ def build(project: Path, out: Path) -> None:
     for path in result.removed:
         click.echo(f"removed {path}")
     click.echo(f"{counted(len(result.written), 'file')} written, {len(result.up_to_date):,} up to date.")
+
+
+def _follow(project: Path, out: Path) -> None:
+    from akpy.bank.node_modules import node_files, run_again
+    from akpy.builder.following import Follower
+
+    with progress_bar() as progress:
+        follower = Follower(project, out, also=node_files, on_also_changed=run_again, progress=progress)
+    with closing(follower):
+        click.echo(f"Watching {project}; Ctrl-C stops.")
+        while True:
+            try:
+                result = follower.step()
+            except AkError as error:
+                if isinstance(error, ProjectError):
+                    report(error.diagnostics)
+                else:
+                    click.echo(f"error: {error}", err=True)
+                click.echo(f"{time.strftime('%X')} not built; {out} is as it was", err=True)
+                continue
+            if result:
+                report(result.warnings)
+                deeds = (("wrote", result.written), ("removed", result.removed))
+                news = "; ".join(f"{verb} {_names(paths)}" for verb, paths in deeds if paths)
+                click.echo(f"{time.strftime('%X')} {news or 'up to date'}")
+
+
+def _names(paths: Sequence[Path]) -> str:
+    return ", ".join(path.name for path in paths) if len(paths) <= 4 else counted(len(paths), "file")
 
 
 def report(diagnostics: Sequence[Diagnostic]) -> None:

@@ -23,6 +23,8 @@ class Disk:
         self.texts: dict[Path, bytes] = {}
         #: What each path or glob stands for, by the source file that has it.
         self.found: dict[tuple[str, str], list[str]] = {}
+        #: Counts the times that files have come or gone.
+        self.layout = 0
         self._before_reading = before_reading
         self._listings: dict[Path, tuple[_Listing, _Listing]] = {}
         self._sources: list[Path] = []
@@ -33,6 +35,7 @@ class Disk:
         for path in changed:
             if path in self._listings and self._relist(path):
                 self.found.clear()
+                self.layout += 1
                 self._sources, differs = [], True
             if path in self.texts or path in self._sources:
                 old = self.texts.pop(path, None)

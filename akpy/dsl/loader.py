@@ -1,7 +1,7 @@
 """Loads a project: finds its files, parses them, declares every name, and then reads every declaration."""
 
 import gc
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,12 +11,16 @@ from akpy.dsl.context import Context
 from akpy.dsl.disk import Disk, RememberedFiles
 from akpy.dsl.extensions.loading import Checked, Extensions
 from akpy.dsl.kinds import WORDS, read_declarations
-from akpy.dsl.parser import parse
+from akpy.dsl.memory import Memory
+from akpy.dsl.parser import Document, parse
 from akpy.dsl.report import Report
 from akpy.dsl.source import NotTextError
+from akpy.dsl.splicing import Splicer
 from akpy.dsl.syntax import Item
 from akpy.model.errors import Diagnostic, Place
 from akpy.model.project import Project
+
+_Parser = Callable[[Path, bytes], Document]
 
 
 @frozen
@@ -28,28 +32,63 @@ class Loaded:
     extensions: tuple[Checked, ...] = ()
 
 
-def load_project(folder: Path, disk: Disk | None = None) -> Loaded:
+def load_project(folder: Path) -> Loaded:
     """Read every `.ak` file under `folder`. Audio files are looked for, but not opened.
 
     Faults in the files become diagnostics. `AkError` is raised only when there is no project at all.
-    `disk` is what earlier loads have read of the same folder.
     """
-    folder = Path(folder)
-    disk = disk or Disk(folder)
-    context = Context(folder)
+    return _load(Disk(Path(folder)), lambda path, data: parse(str(path), data))
+
+
+class Reloader:
+    """Loads one project again and again, in a time that depends mostly on what has changed."""
+
+    def __init__(self, disk: Disk) -> None:
+        self._disk = disk
+        self._splicers: dict[Path, Splicer] = {}
+        self._memory = Memory()
+        self._layout = disk.layout
+
+    def load(self) -> Loaded:
+        """Return what `load_project` would. Refresh the disk first."""
+        if self._layout != self._disk.layout:
+            self._layout = self._disk.layout
+            self._memory.forget_paths()
+        loaded = _load(self._disk, self._parse, self._memory)
+        # Which of two rivals gets the blame depends on the order of reading.
+        return _load(self._disk, self._parse) if _has_errors(loaded.diagnostics) else loaded
+
+    def _parse(self, path: Path, data: bytes) -> Document:
+        if path not in self._splicers:
+            self._splicers[path] = Splicer(str(path))
+        return self._splicers[path].parse(data)
+
+
+def _load(disk: Disk, parser: _Parser, memory: Memory | None = None) -> Loaded:
+    context = Context(disk.folder)
     context.files = RememberedFiles(disk, context.report)
     with collector_paused():
-        items = [item for path in disk.sources() for item in _read_source(disk, path, context.report)]
+        items = [item for path in disk.sources() for item in _read_source(disk, path, parser, context.report)]
+        if context.report.has_errors:
+            memory = None
+        unread = memory.recall(context, items) if memory else items
         extensions = Extensions(context, WORDS)
-        project = read_declarations(context, extensions.take(items))
+        project = read_declarations(context, extensions.take(unread))
         checked = extensions.read()
         places = {key: origin.place for key, origin in context.origins.items()}
-    return Loaded(project, context.report.finish(), places, checked)
+        diagnostics = context.report.finish()
+        if memory and not _has_errors(diagnostics):
+            memory.learn(context, diagnostics)
+    return Loaded(project, diagnostics, places, checked)
 
 
-def _read_source(disk: Disk, path: Path, report: Report) -> tuple[Item, ...]:
+def _has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
+    return any(diagnostic.severity == "error" for diagnostic in diagnostics)
+
+
+def _read_source(disk: Disk, path: Path, parser: _Parser, report: Report) -> tuple[Item, ...]:
     try:
-        document = parse(str(path), disk.text(path))
+        document = parser(path, disk.text(path))
     except (OSError, NotTextError) as error:
         message = f"cannot read this file: {error.strerror}" if isinstance(error, OSError) else str(error)
         report.add([Diagnostic("error", message, Place(str(path), 1, 1, ""))])
