@@ -48,6 +48,14 @@ class Slot:
 Operand = Constant | Result | Slot
 
 
+def _in_header(field: str, kind: Type) -> Slot:
+    return Slot(getattr(GraphHeader, field).offset, kind)
+
+
+DONE = _in_header("done", Type.BOOLEAN)
+_ON_START, _ON_STOP = _in_header("on_start", Type.TRIGGER), _in_header("on_stop", Type.TRIGGER)
+
+
 @frozen
 class Call:
     node: GraphNode
@@ -95,6 +103,13 @@ class Plan:
     states: tuple[State, ...]
     outputs: Mapping[str, Slot]
 
+    def type_of(self, operand: Operand) -> Type:
+        pin = (
+            self.calls[operand.call].signature.output(operand.pin) if isinstance(operand, Result) else operand
+        )
+        assert pin and pin.type
+        return pin.type
+
 
 def plan_graph(graph: Graph) -> Plan:
     return _Planner(graph).plan()
@@ -108,6 +123,10 @@ def initial_state(fields: tuple[Pin, ...]) -> ctypes.Structure:
         *(python_value(pin.default or 0.0, pin.type) for pin in fields)
     )
     return state
+
+
+def point_table(node: GraphNode) -> list[float]:
+    return [len(node.points), *(each for point in node.points for each in (point.x, point.y, point.shape))]
 
 
 def python_value(value: float, kind: Type | None) -> float:
@@ -141,8 +160,8 @@ class _Planner:
         outputs = {each.pin: self._output(each.source) for each in graph.outputs}
         stores = [(slot, self._operand(source)) for slot, source in self._feedback] + self._stores
         if graph.done:
-            stores.append((Slot(GraphHeader.done.offset, Type.BOOLEAN), self._operand(graph.done)))  # type: ignore[attr-defined]
-        stores += [(_header_trigger(name), Constant(0, Type.TRIGGER)) for name in ("on_start", "on_stop")]
+            stores.append((DONE, self._operand(graph.done)))
+        stores += [(slot, Constant(0, Type.TRIGGER)) for slot in (_ON_START, _ON_STOP)]
         calls, ports = self._marked_for_skipping(), tuple(self._ports.values())
         return Plan(graph, calls, tuple(stores), bytes(self._memory), ports, tuple(self._states), outputs)
 
@@ -166,7 +185,7 @@ class _Planner:
         assert pin.type
         node = self._graph.nodes[index]
         if source is None and pin.follows_start:
-            return _header_trigger("on_start")
+            return _ON_START
         source = source or Constant(pin.default or 0.0, Type.NUMBER if pin.type is Type.SIGNAL else pin.type)
         if pin.is_feedback:
             slot = Slot(self._reserve(bytes(8)), pin.type)
@@ -246,7 +265,3 @@ class _Planner:
             else:
                 needed.update(each.call for each in call.arguments if isinstance(each, Result))
         return tuple(calls)
-
-
-def _header_trigger(name: str) -> Slot:
-    return Slot(getattr(GraphHeader, name).offset, Type.TRIGGER)

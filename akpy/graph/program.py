@@ -1,7 +1,22 @@
 """A graph, compiled: what the engine needs to run it."""
 
+import ctypes
+import threading
+import time
+
+from akpy.graph.compiler.codegen import debug_text, release_text, timing_text
+from akpy.graph.compiler.inline import is_inline
+from akpy.graph.compiler.library import code_of
+from akpy.graph.compiler.machine import MachineCode, assemble, symbol_of
 from akpy.graph.plan import Port, State, plan_graph
+from akpy.graph.recording import Recording
+from akpy.mixer.ports import GraphHeader
 from akpy.model.graphs import Graph
+
+#: Calls the address of a step with that of an instance.
+StepFunction = ctypes.CFUNCTYPE(None, ctypes.c_void_p)
+
+_Repeater = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int64)
 
 
 class Program:
@@ -25,6 +40,46 @@ class Program:
         self.size = len(self.initial)
         self.ports: tuple[Port, ...] = self.plan.ports
         self.states: tuple[State, ...] = self.plan.states
+        called = {call.signature for call in self.plan.calls}
+        self._nodes = {each: code_of(each) for each in called if not is_inline(each)}
+        self._entries = {each: code.address(symbol_of(each)) for each, code in self._nodes.items()}
+        self._release = assemble(release_text(self.plan, self._entries))
+        self.release = self._release.address("step")
+        self._debug: MachineCode | None = None
+        self._lock = threading.Lock()
+
+    @property
+    def debug(self) -> int:
+        with self._lock:
+            self._debug = self._debug or assemble(debug_text(self.plan, self._entries, self.release))
+            return self._debug.address("step")
+
+    def record(self, steps: int = 2048) -> Recording:
+        """Make a ring for the debug form, which keeps the last `steps` rows."""
+        return Recording(self.plan, steps)
+
+    def costs(self, instance: bytes | None = None) -> dict[str, float]:
+        """Measure the seconds that each node takes in a step, by its name, on the caller's thread.
+
+        Each node is repeated alone, on a copy of `instance` or on a new one, with the inputs of the next
+        step. Reading a clock between the nodes of a real step would cost more than most of them do.
+        """
+        memory = (ctypes.c_int64 * (self.size // 8)).from_buffer_copy(instance or self.initial)
+        header, recording = GraphHeader.from_buffer(memory), self.record(1)
+        header.recording, header.is_virtual = recording.address, False
+        StepFunction(self.debug)(memory)
+        row, code = recording.read().rows, assemble(timing_text(self.plan, self._entries))
+        costs = {}
+        for number, call in enumerate(self.plan.calls):
+            repeat = _Repeater(code.address(f"repeat_{number}"))
+            count, times = 100 if call.signature.runs_per_frame else 20_000, []
+            for _ in range(5):
+                copy, inputs = type(memory).from_buffer_copy(memory), row.copy()
+                address, began = inputs.ctypes.data, time.perf_counter()
+                repeat(copy, address, count)
+                times.append(time.perf_counter() - began)
+            costs[call.node.name] = min(times) / count
+        return costs
 
     def fault_message(self, fault: int) -> str:
         """Describe a header's `fault`."""

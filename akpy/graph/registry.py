@@ -1,6 +1,5 @@
 """The kinds of node that this process knows. Any thread may use it."""
 
-import importlib
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -10,7 +9,13 @@ from akpy.graph.signatures import Signature, Subject, read_signature, refusal
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_LIBRARY = ("arithmetic", "logic", "readings", "shaping", "sounds", "synthesis", "timing")
+#: The nodes that operators and conversions stand for.
+_OPERATORS = frozenset(
+    {
+        *("add", "subtract", "multiply", "divide", "modulo", "negate", "and", "or", "not", "to_signal"),
+        *("less", "less_or_equal", "greater", "greater_or_equal", "equal", "not_equal", "output"),
+    }
+)
 
 _built_in: dict[str, Signature] = {}
 _custom: dict[str, Signature] = {}
@@ -24,6 +29,9 @@ def node(function: F) -> F:
     signature = read_signature(function)
     if signature.port or signature.takes_points:
         raise refusal(function, "takes a parameter that only built-in nodes can have")
+    taken = built_in_nodes().get(signature.name)
+    if taken and (taken.port or taken.subject or taken.name in _OPERATORS):
+        raise refusal(function, "has the name of a built-in node that cannot be replaced; rename it")
     earlier = _custom.get(signature.name)
     if earlier and earlier.function.__module__ != function.__module__:
         raise refusal(function, f"is also defined in {earlier.function.__module__}; rename one of them")
@@ -43,23 +51,21 @@ def built_in(subject: Subject | None = None, *, has_default_output: bool = True)
 
 
 def built_in_nodes() -> dict[str, Signature]:
-    for name in _LIBRARY:
-        importlib.import_module(f"akpy.graph.nodes.{name}")
+    from akpy.graph.nodes import arithmetic, logic, readings, shaping, sounds, synthesis, timing  # noqa: F401
+
     return dict(_built_in)
 
 
 def known_nodes() -> dict[str, Signature]:
     """Return all kinds by their lower-case names.
 
-    A game's node wins over a built-in one, so that a later release cannot take its name. Only those
-    that read from the engine or act on it keep theirs.
+    A game's node wins over a built-in one, so that a later release cannot take its name.
     """
-    library = built_in_nodes()
-    return library | _custom | {name: each for name, each in library.items() if each.port}
+    return built_in_nodes() | _custom
 
 
 def forget_module(module: str) -> None:
     """Drop the nodes of a module that is about to be run again, as it may no longer have them all."""
-    for name, signature in list(_custom.items()):
+    for name, signature in _custom.copy().items():
         if signature.function.__module__ == module:
             del _custom[name]

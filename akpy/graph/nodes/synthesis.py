@@ -3,7 +3,7 @@
 import math
 from typing import Annotated, NamedTuple, TypeAlias
 
-from akpy.graph.nodes.arithmetic import fraction, limited, sine_of
+from akpy.graph.nodes.arithmetic import limited, sine_of
 from akpy.graph.nodes.timing import Phase
 from akpy.graph.pins import NEVER, Frame, Random, Real, Signal, TimeStep, Trigger, Unit
 from akpy.graph.registry import built_in
@@ -38,6 +38,10 @@ class Waveforms(NamedTuple):
     triangle: Signal
 
 
+def _wrapped(turns: float) -> float:
+    return turns - 1.0 if turns >= 1.0 else turns
+
+
 def _nearness(turns: float, width: float) -> float:
     """Return 1 at a whole turn, falling to 0 at `width` from it; negative just before it."""
     if turns < width:
@@ -53,11 +57,11 @@ def oscillator(
     turns = 0.0 if reset else state.turns
     advance = limited(frequency * step, -0.5, 0.5)
     later = turns + advance
-    state.turns = later - 1.0 if later >= 1.0 else later + 1.0 if later < 0.0 else later
+    state.turns = later + 1.0 if later < 0.0 else _wrapped(later)
     width = abs(advance)
-    opposite, ahead = fraction(turns + 0.5), fraction(turns + 0.25)
+    opposite, ahead = _wrapped(turns + 0.5), _wrapped(turns + 0.25)
     up, down = _nearness(turns, width), _nearness(opposite, width)
-    low, high = abs(_nearness(ahead, width)), abs(_nearness(fraction(turns + 0.75), width))
+    low, high = abs(_nearness(ahead, width)), abs(_nearness(_wrapped(turns + 0.75), width))
     return Waveforms(
         sine_of(turns),
         2.0 * opposite - 1.0 + down * abs(down),

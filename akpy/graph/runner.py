@@ -1,0 +1,135 @@
+"""Runs a graph from Python, with no engine and no sound."""
+
+import ctypes
+import logging
+import math
+from collections.abc import Iterable
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from akpy.graph.listing import listing
+from akpy.graph.plan import STORED, Port, Samples, Slot
+from akpy.graph.program import Program, StepFunction
+from akpy.graph.recording import Recording, Trace
+from akpy.mixer.ports import GraphHeader, ValuePort
+from akpy.model.errors import AkError, nearest
+from akpy.model.graphs import STEP_FRAMES, Graph, Type
+from akpy.model.project import Init
+
+_STEP_SECONDS = STEP_FRAMES / 48000
+
+_logger = logging.getLogger("akpy")
+
+
+class GraphRunner:
+    """One instance of a graph. Use it from one thread at a time."""
+
+    def __init__(self, graph: Graph, init: Init | None = None, *, seed: int = 0, record: int = 0) -> None:
+        if not isinstance(seed, int) or not isinstance(record, int) or not 0 <= record <= 1_000_000:
+            raise AkError(f"seed is an integer, and record 0 to 1,000,000 steps, not {seed!r} and {record!r}")
+        self._program = program = Program(graph)
+        self._memory = (ctypes.c_int64 * (program.size // 8)).from_buffer_copy(program.initial)
+        self._header = GraphHeader.from_buffer(self._memory)
+        self._header.seed = seed
+        self._recording: Recording | None = program.record(record) if record else None
+        self._header.recording = self._recording.address if self._recording else 0
+        self._step = StepFunction(program.debug if record else program.release)
+        self._reported: set[int] = set()
+        self._triggers = {each.name for each in graph.inputs if each.default.type is Type.TRIGGER}
+        self._readings: dict[str, list[Port]] = {each.name.lower(): [] for each in graph.inputs}
+        # An input hides whatever else has its name.
+        for port in sorted(program.ports, key=lambda port: port.kind != "input"):
+            name = (port.subject[0] if port.subject else port.kind).lower()
+            if port.record is ValuePort or port.kind == "receive":
+                ports = self._readings.setdefault(name, [])
+                if not ports or ports[0].kind == port.kind:
+                    ports.append(port)
+        init = init or Init()
+        self._values = {
+            group.name.lower(): group.values for group in (*init.switch_groups, *init.state_groups)
+        }
+        self._start_with("parameter", ((each.name, each.default) for each in init.parameters))
+        self._start_with("switch_is", ((each.name, each.default) for each in init.switch_groups))
+        self._start_with("state_is", ((each.name, each.default) for each in init.state_groups))
+
+    @property
+    def done(self) -> bool:
+        return self._header.done
+
+    def set(self, name: str, value: float | str = True) -> None:
+        """Set an input or whatever else the graph reads by that name, or deliver a message to it."""
+        key = str(name).lower()
+        if key not in self._readings:
+            close = nearest(key, self._readings)
+            hint = (
+                f"did you mean `{close}`?" if close else f"it reads {', '.join(self._readings) or 'nothing'}"
+            )
+            raise AkError(f"graph `{self._program.graph.key}` reads no `{name}`; {hint}")
+        for port in self._readings[key]:
+            self._write(port, value)
+
+    def stop(self) -> None:
+        """Fire `on_stop` in the next step."""
+        self._header.on_stop = 1
+
+    def step(self, seconds: float = _STEP_SECONDS, *, time_scale: float = 1.0) -> dict[str, Any]:
+        """Advance by `seconds`, and return the graph's outputs by name."""
+        if not (_is_number(seconds) and _is_number(time_scale) and seconds >= 0 and time_scale >= 0):
+            raise AkError(f"seconds and time_scale must be 0 or more, not {seconds!r} and {time_scale!r}")
+        header = self._header
+        header.sample_rate, header.time_scale = STEP_FRAMES / seconds if seconds else math.inf, time_scale
+        self._step(self._memory)
+        if header.fault and header.fault not in self._reported:
+            self._reported.add(header.fault)
+            _logger.warning("%s", self._program.fault_message(header.fault))
+        header.fault = 0
+        return {name: self._read(slot) for name, slot in self._program.plan.outputs.items()}
+
+    def trace(self) -> Trace:
+        """Return every node's outputs in the recorded steps."""
+        if self._recording is None:
+            raise AkError("nothing is recorded; load the graph with record=1000, to keep that many steps")
+        return self._recording.read()
+
+    def costs(self) -> dict[str, float]:
+        """Measure the seconds that each node takes in a step, as the instance is now."""
+        return self._program.costs(bytes(self._memory))
+
+    def listing(self) -> str:
+        return listing(self._program.graph)
+
+    def _start_with(self, kind: str, defaults: Iterable[tuple[str, float | str | None]]) -> None:
+        values = dict(defaults)
+        for port in self._program.ports:
+            if port.kind == kind and (value := values.get(port.subject[0])) is not None:
+                self._write(port, value)
+
+    def _write(self, port: Port, value: Any) -> None:
+        record: Any = port.record.from_buffer(self._memory, port.offset)
+        name = port.subject[0] if port.subject else port.kind
+        if port.kind in ("switch_is", "state_is"):
+            known = self._values.get(name.lower())
+            if not isinstance(value, str) or (known and value.lower() not in map(str.lower, known)):
+                raise AkError(
+                    f"`{name}` takes {'one of ' + ', '.join(known) if known else 'a name'}, not {value!r}"
+                )
+            record.value = value.lower() == port.subject[1].lower()
+            return
+        if not _is_number(value):
+            raise AkError(f"`{name}` takes a finite number or a boolean, not {value!r}")
+        record.value = float(bool(value) if port.kind == "input" and name in self._triggers else value)
+        if port.kind == "receive":
+            record.trigger = 1
+
+    def _read(self, slot: Slot) -> Any:
+        if slot.type is Type.SIGNAL:
+            return np.array(Samples.from_buffer(self._memory, slot.offset))
+        value = STORED[slot.type].from_buffer(self._memory, slot.offset).value
+        return bool(value) if slot.type is Type.TRIGGER else value
+
+
+def _is_number(value: Any) -> bool:
+    number: Any = value
+    return isinstance(value, Real | np.bool_) and bool(abs(number) < 1e308)
