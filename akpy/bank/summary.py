@@ -11,7 +11,8 @@ from akpy.bank.reader import survey
 from akpy.bank.schema import TAGS
 from akpy.model import events
 from akpy.model.ids import get_id
-from akpy.model.objects import AudioObject, Sound, children_of, label_of
+from akpy.model.music import NOTHING, MusicObject, MusicTrack, Playlist, Rule, Segment
+from akpy.model.objects import FOREVER, AudioObject, Sound, children_of, label_of
 from akpy.model.project import INIT_BANK, Init
 
 
@@ -38,6 +39,7 @@ def _init(init: Init) -> dict[str, Any]:
         "parameters": [
             _named(p.name, minimum=p.minimum, maximum=p.maximum, default=p.default) for p in init.parameters
         ],
+        "triggers": [_named(name) for name in init.triggers],
         "buses": [_named(bus.name, parent=bus.parent) for bus in init.buses],
         "banks": [_named(listing.name, events=listing.events) for listing in init.banks],
         "extensions": [
@@ -124,7 +126,38 @@ def _object(definition: AudioObject) -> dict[str, Any]:
         "bus": definition.bus,
         "file": definition.file if isinstance(definition, Sound) else None,
         "children": list(dict.fromkeys(children_of(definition))),
+        **({"music": _music(definition)} if isinstance(definition, MusicObject) else {}),
     }
+
+
+def _music(music: MusicObject) -> dict[str, Any]:
+    """A tempo or meter of None is inherited, and an exit of None is the audio's end."""
+    if isinstance(music, MusicTrack):
+        takes = [[{"sound": clip.sound, "at": clip.at} for clip in take.clips] for take in music.takes]
+        return {"track": music.kind.value, "takes": takes}
+    facts: dict[str, Any] = {
+        "tempo": music.timing.tempo,
+        "meter": music.timing.meter,
+        "stingers": {stinger.trigger: stinger.segment for stinger in music.stingers},
+    }
+    if isinstance(music, Segment):
+        cues = [_named(cue.name, at=cue.at) for cue in music.cues]
+        return facts | {"entry": music.entry, "exit": music.exit, "cues": cues}
+    if isinstance(music, Playlist):
+        loop = "forever" if music.loop == FOREVER else music.loop
+        facts |= {"order": "random" if music.is_random else "sequence", "step": music.is_step, "loop": loop}
+    else:
+        facts["groups"] = [group.name for group in music.groups]
+    return facts | {"transitions": list(map(_rule, music.rules))}
+
+
+def _rule(rule: Rule) -> str:
+    source, destination = (
+        " or ".join("nothing" if key == NOTHING else key for key in keys) or "any"
+        for keys in (rule.sources, rule.destinations)
+    )
+    point = " ".join(filter(None, (rule.at.sync.value, rule.at.cue)))
+    return f"{source} -> {destination} at {point}" + (f" via {rule.bridge.segment}" if rule.bridge else "")
 
 
 def _media(entry: Entry) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from akpy.bank.media import Entry
 from akpy.builder.audio import Audio
+from akpy.builder.music import music_errors
 from akpy.dsl import Loaded
 from akpy.model.errors import AkError, Diagnostic
 from akpy.model.media import media_key, own_loop_fits, region_of, stored_sounds
@@ -15,7 +16,7 @@ _Finding = tuple[Literal["error", "warning"], str]
 
 def diagnose(loaded: Loaded, audio: Audio) -> tuple[Diagnostic, ...]:
     """Return the diagnostics of language and audio together, in the order of the sources."""
-    found = list(loaded.diagnostics)
+    found = [*loaded.diagnostics, *music_errors(loaded, audio)]
     for sound in stored_sounds(loaded.project.objects.values()):
         found += (Diagnostic(*finding, loaded.places[sound.key]) for finding in _findings(sound, audio))
     found.sort(key=lambda item: (item.place.path, item.place.line, item.place.column))

@@ -24,6 +24,8 @@ class Report:
     def __init__(self) -> None:
         #: Set when a whole file could not be read: any name may be declared there.
         self.lacks_a_file = False
+        #: How many items have been given up so far.
+        self.faults = 0
         self._diagnostics: list[Diagnostic] = []
         self._unknown_names: list[tuple[str, Diagnostic]] = []
         self._excused: set[str] = set()
@@ -35,6 +37,7 @@ class Report:
     def __exit__(self, kind: object, fault: BaseException | None, traceback: TracebackType | None) -> bool:
         if isinstance(fault, Fault) and fault.message:
             self.error(fault.token, fault.message)
+        self.faults += isinstance(fault, Fault)
         return isinstance(fault, Fault)
 
     @property

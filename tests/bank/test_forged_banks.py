@@ -35,7 +35,7 @@ def read(path, data):
         ("objects.3.trim_end", 10**400, "must be a finite number"),
         ("objects.3.colour", 1, "has the unknown field 'colour'"),
         ("objects.3", {"$": "sound", "key": "d_sound"}, "lacks the field 'file'"),
-        ("objects.3.$", "graph", "must be tagged as one of"),
+        ("objects.3.$", "symphony", "must be tagged as one of"),
         ("objects.3.trim_end", 1e308, "'d_sound' has a time out of range"),
         ("objects.3.trim_end", 2, "'d_sound' does not fit its audio"),
         ("objects.3.loop", -1, "count out of range"),

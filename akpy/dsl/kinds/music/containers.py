@@ -75,11 +75,12 @@ def read_playlist(node: Node) -> list[Child]:
     if _plays_all_in_turn(playlist):
         context.deferred.append(partial(_warn_of_unreached, context, rows))
     count = len(rows)
-    if len({entry.weight for entry in playlist.entries}) > 1 and playlist.avoid_repeat >= count - 1:
+    is_weighted = playlist.is_random and len({entry.weight for entry in playlist.entries}) > 1
+    if is_weighted and playlist.avoid_repeat >= count - 1:
         cause = f"with 'avoid_repeat = {playlist.avoid_repeat}' the {count} entries take turns"
-        if playlist.is_random:
-            message = f"{cause}, whatever their weights; set 'avoid_repeat = {count - 2}'"
-            context.report.warning(node.label, message)
+        context.report.warning(
+            node.label, f"{cause}, whatever their weights; set 'avoid_repeat = {count - 2}'"
+        )
     return [node.define(playlist, node.label)]
 
 

@@ -66,12 +66,13 @@ def known_parts(context: Context, keys: Iterable[str]) -> set[str] | None:
     """Return `keys` and all the music under them, or None if an error has left some of that unread."""
     objects = context.objects.definitions
     reached = with_parts(keys, objects)
-    return reached if reached <= objects.keys() and reached.isdisjoint(context.incomplete) else None
+    containers = {key for key in reached if not isinstance(objects.get(key), Segment)}
+    return reached if reached <= objects.keys() and containers.isdisjoint(context.incomplete) else None
 
 
 def _expect_cue(context: Context, aim: Aim, reach: tuple[str, ...]) -> None:
     reached = known_parts(context, reach)
-    if reached is None:
+    if reached is None or reached & context.incomplete:
         return
     segments = (context.objects.definitions[key] for key in reached)
     names = sorted({cue.name for each in segments if isinstance(each, Segment) for cue in each.cues})

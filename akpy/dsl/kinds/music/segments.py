@@ -17,9 +17,10 @@ from akpy.model.arrangement import ROUNDING, is_long_enough
 from akpy.model.music import MIN_SEGMENT_SECONDS, Cue, MusicClip, MusicTrack, Segment, Take
 from akpy.model.objects import Sound
 
+_ENDS = {"entry": read_position, "exit": read_position}
 _SEGMENT = arranged_table(
     "segment",
-    {"entry": read_position, "exit": read_position},
+    _ENDS,
     **dict.fromkeys(SOUND.readers, 'set it on a clip, as in: track { "intro.wav" { ... } }')
     | {
         "loop": "loop it in a playlist, as in 'playlist { name, loop = forever }'",
@@ -31,6 +32,11 @@ _SEGMENT = arranged_table(
 def cue_key(segment: str, index: int) -> str:
     """Return the key of the place where `Segment.cues[index]` is declared."""
     return f"{segment}``{index}"
+
+
+def exit_key(segment: str) -> str:
+    """Return the key of the place of a segment's exit. It has none if an error has spoilt its timeline."""
+    return f"{segment}``exit"
 
 
 def declare_cues(context: Context, items: list[Item]) -> None:
@@ -57,9 +63,7 @@ def read_segment(node: Node) -> list[Child]:
         path, cure = node.arguments[0], f"to play them in turn, write: playlist {{ {node.arguments[0]} }}"
         context.report.error(path, f"this segment has one file, and {path} matches {len(files)}; {cure}")
         del files[1:]
-    if not files:
-        return [_define(music, None, tracks, cues)]
-    return [_define(music, file, tracks, cues) for file in files]
+    return [_define(music, file, tracks, cues) for file in files or [""]]
 
 
 def _files_of(node: Node) -> list[str]:
@@ -73,21 +77,41 @@ def _files_of(node: Node) -> list[str]:
     return list(node.context.files.find(path))
 
 
-def _define(music: Arranged, file: str | None, track_items: list[Item], cue_items: list[Item]) -> Child:
+def _define(music: Arranged, file: str, track_items: list[Item], cue_items: list[Item]) -> Child:
     node, context = music.node, music.node.context
     key = node.new_key(file or "segment")
+    faults, block = context.report.faults, music.block
     tracks = [_plain_track(music, key, file)] if file else []
     for item in track_items:
         with context.report:
             track = node_of(context, item, Seat(key, node.storage), node.read_children)
             tracks.append(read_track(track, music.ruler))
-    if not (node.arguments or music.block.others or "exit" in {*music.block.values, *music.block.failed}):
+    if not (node.arguments or block.others or "exit" in block.values or block.failed):
         cure = "give it a path or a track, or for silence its length, as in 'exit = 2 s'"
         context.report.error(node.label, f"{node.label} has neither audio nor an exit; {cure}")
 
     entry, exit_ = _ends(music)
+    has_all_tracks = len(tracks) == len(block.others) + bool(node.arguments)
+    if tracks and has_all_tracks and faults == context.report.faults and not block.failed & {*_ENDS}:
+        context.origins[exit_key(key)] = block.tokens.get("exit", node.label)
+    return node.define(
+        Segment(
+            tracks=tuple(tracks),
+            entry=entry,
+            exit=exit_,
+            cues=_read_cues(music, key, cue_items, entry, exit_),
+            **music.shared(key),
+        ),
+        node.label,
+    )
+
+
+def _read_cues(
+    music: Arranged, key: str, items: list[Item], entry: float, exit_: float | None
+) -> tuple[Cue, ...]:
+    context = music.node.context
     found = []
-    for item in cue_items:
+    for item in items:
         with context.report:
             found.append((_read_cue(music, item, entry, exit_), item.tail[0]))
             continue
@@ -95,9 +119,7 @@ def _define(music: Arranged, file: str | None, track_items: list[Item], cue_item
     found.sort(key=lambda row: row[0].at)
     for index, (_, token) in enumerate(found):
         context.origins[cue_key(key, index)] = token
-    cues = tuple(cue for cue, _ in found)
-    segment = Segment(tracks=tuple(tracks), entry=entry, exit=exit_, cues=cues, **music.shared(key))
-    return node.define(segment, node.label)
+    return tuple(cue for cue, _ in found)
 
 
 def _plain_track(music: Arranged, segment: str, file: str) -> str:
