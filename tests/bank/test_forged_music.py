@@ -14,6 +14,7 @@ from akpy.bank.contents import fingerprint
 from akpy.bank.summary import summarise
 from akpy.model.extents import extent_of
 from akpy.model.music import Segment
+from akpy.model.objects import SequenceContainer
 from tests.bank.example import bank_file, init_file
 from tests.bank.music_example import CONTENTS, INIT, MEDIA
 from tests.bank.test_forged_banks import SEEDED, VALUES, places_in
@@ -116,6 +117,14 @@ def test_music_that_breaks_a_rule_is_refused(path, place, value, fault):
 def test_music_that_breaks_a_rule_in_several_places_is_refused(path, edits, fault):
     with pytest.raises(AkError, match=fault):
         forged(path, edits)
+
+
+def test_an_ordinary_container_cannot_hold_a_track(path):
+    holder = SequenceContainer(key="g_holder", children=("e_track",))
+    contents = evolve(CONTENTS, objects=(*CONTENTS.objects, holder))
+    path.write_bytes(bank_file({"events.0.actions.1": {"$": "play", "target": "g_holder"}}, contents, MEDIA))
+    with pytest.raises(AkError, match="'g_holder' plays a track of music"):
+        read_bank(path, INIT, {})
 
 
 def test_triggers_tie_a_bank_to_its_init_and_are_distinct(path):
