@@ -1,5 +1,6 @@
 """What a bank file holds, as plain data for tools."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -8,8 +9,10 @@ from akpy.bank.faults import blaming
 from akpy.bank.footprint import Footprint, footprints, total_memory
 from akpy.bank.media import Entry, Table
 from akpy.bank.reader import survey
+from akpy.bank.rules.graphs import custom_kinds
 from akpy.bank.schema import TAGS
 from akpy.model import events
+from akpy.model.graphs import Graph
 from akpy.model.ids import get_id
 from akpy.model.music import NOTHING, MusicObject, MusicTrack, Playlist, Rule, Segment
 from akpy.model.objects import FOREVER, AudioObject, Sound, children_of, label_of
@@ -59,6 +62,7 @@ def _bank(contents: Contents, table: Table) -> dict[str, Any]:
             _named(event.name, actions=list(map(_action, event.actions))) for event in contents.events
         ],
         "objects": list(map(_object, contents.objects)),
+        "graphs": [_graph(each) for each in contents.objects if isinstance(each, Graph)],
         "sounds": list(map(_sound, sounds)),
         "media": list(map(_media, table.entries)),
     }
@@ -158,6 +162,17 @@ def _rule(rule: Rule) -> str:
     )
     point = " ".join(filter(None, (rule.at.sync.value, rule.at.cue)))
     return f"{source} -> {destination} at {point}" + (f" via {rule.bridge.segment}" if rule.bridge else "")
+
+
+def _graph(graph: Graph) -> dict[str, Any]:
+    return {
+        "name": graph.key,
+        "nodes": dict(sorted(Counter(node.kind for node in graph.nodes).items())),
+        "custom_nodes": custom_kinds(graph),
+        "inputs": {each.name: each.default.type.value for each in graph.inputs},
+        "outputs": [each.pin for each in graph.outputs],
+        "posts": list(dict.fromkeys(graph.posted)),
+    }
 
 
 def _media(entry: Entry) -> dict[str, Any]:

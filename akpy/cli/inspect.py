@@ -72,6 +72,7 @@ def _bank_lines(bank: _Summary, is_filtered: bool) -> Iterator[str]:
         return
     yield from _section("Events", [(e["name"], e["id"], ", ".join(e["actions"])) for e in bank["events"]])
     yield from _section("Objects", [(o["name"], o["kind"], _holding(o)) for o in bank["objects"]])
+    yield from _section("Graphs", list(map(_graph_row, bank["graphs"])))
     yield from _section("Media", [_media_row(media) for media in bank["media"]])
 
 
@@ -85,6 +86,11 @@ def _destination(bus: _Summary) -> str:
 
 def _holding(definition: _Summary) -> str:
     return str(definition["file"] or counted(len(definition["children"]), "child", "children"))
+
+
+def _graph_row(graph: _Summary) -> Sequence[str]:
+    needs = f"; the game must register {', '.join(graph['custom_nodes'])}" if graph["custom_nodes"] else ""
+    return graph["name"], counted(sum(graph["nodes"].values()), "node"), ", ".join(graph["nodes"]) + needs
 
 
 def _sound_row(sound: _Summary) -> Sequence[str]:

@@ -12,7 +12,7 @@ from akpy.cli.project import progress_bar, report
 from akpy.engine.catalog import Names, UnknownNameError
 from akpy.engine.engine import Engine, event_for_object
 from akpy.model.errors import AkError, ProjectError, nearest
-from akpy.model.events import Event, Play, with_posted
+from akpy.model.events import Event, Play
 from akpy.model.objects import Group, Sound, is_named
 from akpy.model.project import DEFAULT_BANK, INIT_BANK, BankListing, Init, Project
 
@@ -66,6 +66,8 @@ def _refuse_to_overwrite(project: Project, folder: Path, out: Path) -> None:
 
 def _narrowed(project: Project, name: str) -> Project:
     """Return the project with the event that is `name` or plays it, and only what that needs."""
+    from akpy.dsl.kinds.reach import with_all_posted
+
     playable = (key for key, each in project.objects.items() if is_named(key) and not isinstance(each, Group))
     made_up = {key: Event(key, (Play(target=key),)) for key in playable}
     event = Names(_KIND, project.events.items()).get(name)
@@ -74,7 +76,7 @@ def _narrowed(project: Project, name: str) -> Project:
         raise AkError(f"{name!r} is a group, which cannot be played; name one of the objects in it")
     event = event or Names(_KIND, {**made_up, **project.events}.items())[name]
     known = {**project.events, event.name: event}
-    events = {each: known[each] for each in with_posted([event.name], known)}
+    events = {each: known[each] for each in with_all_posted([event.name], known, project.objects)}
     objects = {key: project.objects[key] for key in needed_by(events.values(), project.objects)}
     init = evolve(project.init, banks=(BankListing(DEFAULT_BANK, tuple(events)),))
     return Project(init, objects, events)

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import click
 
+from akpy.cli.nodes import nodes_option
+
 _MOST_SECONDS = 86_400
 
 
@@ -74,6 +76,7 @@ def _device(context: click.Context, option: click.Parameter, text: str | None) -
     type=click.Path(path_type=Path, readable=False),
     help="Write a WAV file, and use no device.",
 )
+@nodes_option
 def play(
     folder: Path,
     name: str,

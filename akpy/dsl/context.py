@@ -6,6 +6,7 @@ from pathlib import Path
 
 from attrs import frozen
 
+from akpy.dsl.graphs.drafts import DraftGraph
 from akpy.dsl.names import Names, Resolver
 from akpy.dsl.paths import Files
 from akpy.dsl.report import Report
@@ -49,7 +50,7 @@ class Context:
 
         #: The values of each group that has any.
         self.values: dict[GroupRef, Names[None]] = {}
-        #: Where each audio object is declared, by key; for a sound, its path. Cues are here too.
+        #: Where each audio object is declared, by key; for a sound, its path. So are cues and nodes.
         self.origins: dict[str, Token] = {}
         #: Where a container uses an object by name, by the keys of both.
         self.uses: dict[tuple[str, str], Token] = {}
@@ -60,6 +61,8 @@ class Context:
         self.mufflings: dict[str, Muffling] = {}
         #: The music of which an error has left children or cues unread, by key.
         self.incomplete: set[str] = set()
+        #: The statements of each graph, by key.
+        self.graphs: dict[str, DraftGraph] = {}
         #: Checks that need definitions which may not have been read yet. Each may raise `Fault`.
         self.deferred: list[Callable[[], None]] = []
         #: How often each key has been asked for, to tell unnamed siblings apart.

@@ -29,7 +29,7 @@ class Report:
         self._diagnostics: list[Diagnostic] = []
         self._unknown_names: list[tuple[str, Diagnostic]] = []
         self._excused: set[str] = set()
-        self._comparisons = 0
+        self._comparisons = self._errors = 0
 
     def __enter__(self) -> None:
         pass
@@ -44,12 +44,18 @@ class Report:
     def has_errors(self) -> bool:
         return bool(self._unknown_names) or any(each.severity == "error" for each in self._diagnostics)
 
+    @property
+    def error_count(self) -> int:
+        """Grows with each error that is found while reading. Those of the parser are not counted."""
+        return self._errors + len(self._unknown_names)
+
     def add(self, diagnostics: Iterable[Diagnostic]) -> None:
         self._diagnostics.extend(diagnostics)
 
     def error(self, token: Token, message: str) -> None:
         if not token.muted:
             self._diagnostics.append(token.error(message))
+            self._errors += 1
 
     def warning(self, token: Token, message: str) -> None:
         if not token.muted:

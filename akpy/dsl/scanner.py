@@ -3,9 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from functools import cached_property
 
 import lark
 
+from akpy.dsl.graphs.lexer import GraphFinder, StatementLexer
+from akpy.dsl.graphs.statements import parse_statement
 from akpy.dsl.paths import AUDIO_SUFFIXES
 from akpy.dsl.source import Source
 from akpy.dsl.syntax import COMMA, FAULT, NEWLINE, QUOTED, STRING, WORD, Token
@@ -22,17 +25,32 @@ class Scanner:
 
     def __init__(self, grammar: lark.Lark) -> None:
         terminals = sorted(grammar.terminals, key=lambda terminal: -terminal.priority)
-        self._pattern = re.compile("|".join(f"(?P<{t.name}>{t.pattern.to_regexp()})" for t in terminals))
+        self._terminals = {terminal.name: terminal.pattern.to_regexp() for terminal in terminals}
+        self._pattern = re.compile("|".join(f"(?P<{name}>{each})" for name, each in self._terminals.items()))
         self._ignored = frozenset(grammar.ignore_tokens)
+
+    @cached_property
+    def _statements(self) -> StatementLexer:
+        return StatementLexer(self._terminals)
 
     def scan(self, source: Source, errors: list[Diagnostic]) -> list[Line]:
         """Return the lines that hold tokens. Each slip becomes what was meant, or else a `FAULT`."""
         lines: list[Line] = [[] for _ in source.lines]
         with_slips: set[int] = set()
+        whole = "\n".join(source.lines)
+        graphs = GraphFinder() if "graph" in whole.lower() else None
         index = line_start = 0
-        for match in self._pattern.finditer("\n".join(source.lines)):
+        matches = self._pattern.finditer(whole)
+        while match := next(matches, None):
             type_ = match.lastgroup or FAULT
             if type_ in self._ignored:
+                continue
+            if graphs and graphs.begins_statement(type_, match):
+                tokens = self._statements.cut(source, index + 1, match.start() - line_start + 1)
+                lines[index].append(parse_statement(tokens, errors))
+                line_start += sum(len(line) + 1 for line in source.lines[index : tokens[-1].line - 1])
+                index = tokens[-1].line - 1
+                matches = self._pattern.finditer(whole, line_start + tokens[-1].end_column - 1)
                 continue
             text = match[0][1:-1] if type_ in (STRING, QUOTED) else match[0]
             if type_ != NEWLINE:

@@ -18,6 +18,7 @@ OPEN = "OPEN"
 CLOSE = "CLOSE"
 COMMA = "COMMA"
 NEWLINE = "NEWLINE"
+STATEMENT = "STATEMENT"
 FAULT = "FAULT"
 
 
@@ -39,6 +40,11 @@ class Token:
     @property
     def is_name(self) -> bool:
         return self.type in (WORD, QUOTED)
+
+    @property
+    def end_column(self) -> int:
+        """The column just past it, with its quotes or backticks."""
+        return self.column + len(self.text) + 2 * (self.type in (STRING, QUOTED))
 
     @property
     def place(self) -> Place:

@@ -76,7 +76,7 @@ class Quantity:
         return value
 
     def _convert(self, token: Token) -> float:
-        parts = _digits_and_unit(token.text) if token.type == NUMBER else None
+        parts = digits_and_unit(token.text) if token.type == NUMBER else None
         if parts is None:
             raise Fault(token, f"expected {self._described()}, not {token}")
         digits, unit = parts
@@ -115,7 +115,7 @@ class Quantity:
 
 
 @lru_cache(maxsize=4096)
-def _digits_and_unit(text: str) -> tuple[str, str] | None:
+def digits_and_unit(text: str) -> tuple[str, str] | None:
     match = _NUMBER.fullmatch(text.translate(_MINUS_SIGNS))
     return (match[1], match[2]) if match else None
 

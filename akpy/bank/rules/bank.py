@@ -8,6 +8,7 @@ from akpy.bank.contents import Contents, files_of, needed_by, played_by, reached
 from akpy.bank.faults import Damage, require
 from akpy.bank.media import Table
 from akpy.bank.rules.events import check_event, check_posts
+from akpy.bank.rules.graphs import check_graph, check_reach, check_shape
 from akpy.bank.rules.mixing import check_effects, check_limit, check_sends
 from akpy.bank.rules.music import check_extent, check_music, check_parts
 from akpy.bank.rules.values import (
@@ -25,6 +26,7 @@ from akpy.bank.rules.values import (
     check_within,
 )
 from akpy.model.errors import AkError
+from akpy.model.graphs import Graph
 from akpy.model.media import MediaInfo, region_of
 from akpy.model.music import MusicSwitch, MusicTrack, Playlist, Segment
 from akpy.model.objects import (
@@ -91,10 +93,18 @@ def check_hierarchy(contents: Contents, table: Table) -> None:
     for key in played_by(contents.events):
         require(depths[key] + heights[key] - 1 <= MAX_DEPTH, f"the object {key!r} nests too deeply")
     _check_widths(objects, children)
+    for key, definition in objects.items():
+        if isinstance(definition, Graph):
+            with about("graph", key):
+                check_shape(definition)
+    events = {event.name for event in contents.events}
     for key in sorted(reached_from(played_by(contents.events), objects)):
         if not isinstance(objects[key], Sound):
             with about("object", key):
                 check_parts(objects[key], objects)
+        if isinstance(graph := objects[key], Graph):
+            with about("graph", key):
+                check_reach(graph, objects, events)
     check_posts(contents.events)
 
 
@@ -142,6 +152,8 @@ def _check_object(definition: AudioObject, declared: Declared, infos: Mapping[st
             _check_blend(definition, declared)
         case Segment() | MusicTrack() | Playlist() | MusicSwitch():
             check_music(definition, declared)
+        case Graph():
+            check_graph(definition, declared)
 
 
 def _check_inherited(definition: AudioObject, declared: Declared) -> None:

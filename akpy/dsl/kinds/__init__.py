@@ -7,6 +7,7 @@ from typing import Any
 from attrs import frozen
 
 from akpy.dsl.context import Context
+from akpy.dsl.graphs.reader import wire_graphs
 from akpy.dsl.kinds import banks, buses, effects, events, languages, modulators, objects, space, syncs
 from akpy.dsl.kinds.hierarchy import check_hierarchy
 from akpy.dsl.kinds.music.segments import declare_cues
@@ -69,6 +70,7 @@ def read_declarations(context: Context, items: list[Item]) -> Project:
         for item in declarations[word]:
             with context.report:
                 kind.read(context, item)
+    wire_graphs(context)
     for check in context.deferred:
         with context.report:
             check()

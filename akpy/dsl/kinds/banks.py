@@ -4,9 +4,9 @@ import re
 
 from akpy.dsl.context import Context
 from akpy.dsl.fields import expect_bare, expect_plain_heading
+from akpy.dsl.kinds.reach import with_all_posted
 from akpy.dsl.report import Fault
 from akpy.dsl.syntax import Item
-from akpy.model.events import with_posted
 from akpy.model.ids import get_id
 from akpy.model.project import DEFAULT_BANK, INIT_BANK, BankListing
 
@@ -42,14 +42,17 @@ def read_bank(context: Context, item: Item) -> None:
 def in_order(context: Context) -> tuple[BankListing, ...]:
     """Return the banks by name, with the events that none lists added to the default one.
 
-    A bank also gets the events that its own post, so that a post never waits for another bank.
+    A bank also gets the events that its own and its graphs post, so that a post never waits for another bank.
     """
     banks = {bank.name: bank.events for bank in context.banks.in_order()}
     listed = {event for events in banks.values() for event in events}
     if unlisted := [event.name for event in context.events.in_order() if event.name not in listed]:
         banks[DEFAULT_BANK] = (*banks.get(DEFAULT_BANK, ()), *unlisted)
-    events = context.events.definitions
-    return tuple(BankListing(name, with_posted(banks[name], events)) for name in sorted(banks, key=str.lower))
+    events, objects = context.events.definitions, context.objects.definitions if context.graphs else {}
+    return tuple(
+        BankListing(name, with_all_posted(banks[name], events, objects))
+        for name in sorted(banks, key=str.lower)
+    )
 
 
 def _unfit_as_file_name(name: str) -> str | None:

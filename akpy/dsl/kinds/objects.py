@@ -5,6 +5,7 @@ from functools import partial
 
 from akpy.dsl.context import Context
 from akpy.dsl.fields import Table, read_properties
+from akpy.dsl.graphs.reader import read_graph
 from akpy.dsl.kinds.blends import is_track, read_blend
 from akpy.dsl.kinds.containers import read_random, read_sequence
 from akpy.dsl.kinds.music.containers import read_music_switch, read_playlist
@@ -51,6 +52,7 @@ READERS: dict[str, Callable[[Node], list[Child]]] = {
     "segment": read_segment,
     "playlist": read_playlist,
     "music_switch": read_music_switch,
+    "graph": read_graph,
     "group": _read_group,
 }
 
