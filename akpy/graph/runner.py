@@ -3,7 +3,7 @@
 import ctypes
 import logging
 import math
-from collections.abc import Iterable
+from collections.abc import Mapping
 from numbers import Real
 from typing import Any
 
@@ -48,11 +48,12 @@ class GraphRunner:
                     ports.append(port)
         init = init or Init()
         self._values = {
-            group.name.lower(): group.values for group in (*init.switch_groups, *init.state_groups)
+            "switch_is": {each.name: each.values for each in init.switch_groups},
+            "state_is": {each.name: each.values for each in init.state_groups},
         }
-        self._start_with("parameter", ((each.name, each.default) for each in init.parameters))
-        self._start_with("switch_is", ((each.name, each.default) for each in init.switch_groups))
-        self._start_with("state_is", ((each.name, each.default) for each in init.state_groups))
+        self._start_with("parameter", {each.name: each.default for each in init.parameters})
+        for kind, groups in self._values.items():
+            self._start_with(kind, {name: values[0] for name, values in groups.items()})
 
     @property
     def done(self) -> bool:
@@ -100,8 +101,7 @@ class GraphRunner:
     def listing(self) -> str:
         return listing(self._program.graph)
 
-    def _start_with(self, kind: str, defaults: Iterable[tuple[str, float | str | None]]) -> None:
-        values = dict(defaults)
+    def _start_with(self, kind: str, values: Mapping[str, float | str]) -> None:
         for port in self._program.ports:
             if port.kind == kind and (value := values.get(port.subject[0])) is not None:
                 self._write(port, value)
@@ -109,8 +109,8 @@ class GraphRunner:
     def _write(self, port: Port, value: Any) -> None:
         record: Any = port.record.from_buffer(self._memory, port.offset)
         name = port.subject[0] if port.subject else port.kind
-        if port.kind in ("switch_is", "state_is"):
-            known = self._values.get(name.lower())
+        if port.kind in self._values:
+            known = self._values[port.kind].get(name)
             if not isinstance(value, str) or (known and value.lower() not in map(str.lower, known)):
                 raise AkError(
                     f"`{name}` takes {'one of ' + ', '.join(known) if known else 'a name'}, not {value!r}"
