@@ -5,6 +5,7 @@ from playdead.direction.director import Direction, VoiceDirector
 from playdead.foley.animation import AnimationEventInfo, AnimationEvents
 from playdead.foley.matrix import Matrix
 from playdead.foley.wetness import Wetness
+from playdead.music import MusicWait
 from playdead.scenes import SceneChange
 from playdead.voice import Breath, VoiceSequencer
 
@@ -15,6 +16,7 @@ __all__ = [
     "Character",
     "Direction",
     "Matrix",
+    "MusicWait",
     "SceneChange",
     "VoiceDirector",
     "VoiceSequencer",

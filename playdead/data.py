@@ -171,11 +171,17 @@ class Box:
 
 @frozen
 class Transition:
-    """Taken on a signal, or once the state has lasted for `seconds`."""
+    """Taken on a signal, once the state has lasted for `seconds`, or as the music passes a time or a cue."""
 
     target: str
     signal: str | None = None
     seconds: float | None = None
+    music_time: float | None = None
+    cue: str | None = None
+
+    def __attrs_post_init__(self) -> None:
+        _require_times(self.music_time)
+        _require(self.music_time is None or self.cue is None, "a rule waits for both a time and a cue")
 
 
 @frozen

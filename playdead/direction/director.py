@@ -46,7 +46,8 @@ class VoiceDirector:
         self._scenes = Index.of("scene", (s for world in project_data(engine).worlds for s in world.scenes))
         self._boxes = [in_units(box, engine.units_per_metre) for box in data.boxes]
         self._scene: str | None = None
-        self._clock = 0.0
+        self._music: akpy.Playing | None = None
+        self._clock = self._steady_until = 0.0
         self._layers: dict[Direction, Layer] = {}
         self._news: list[tuple[Direction, Configuration]] = []
         # The game is not called back before it has this object in hand.
@@ -78,6 +79,20 @@ class VoiceDirector:
                 del self._layers[direction]
             self._leave_boxes()
             self._direct()
+
+    @property
+    def music(self) -> akpy.Playing | None:
+        """The post whose music the `at` rules of the state machines follow. It outlasts `reset`."""
+        return self._music
+
+    @music.setter
+    def music(self, playing: akpy.Playing | None) -> None:
+        if not isinstance(playing, akpy.Playing | None):
+            raise akpy.AkError(f"music must be the handle that post_event returned, or None, not {playing!r}")
+        if playing is not self._music:
+            self._music = playing
+            for machine in self._machines:
+                machine.follow(playing)
 
     def state(self, machine: str) -> str:
         return Index.of("state machine", self._machines)[machine].state.name
@@ -123,6 +138,10 @@ class VoiceDirector:
         """Call once in each frame, before the voice's own `update`."""
         before = self._clock
         self._clock = now = before + frame_time(dt)
+        if self._music:
+            for machine in self._machines:
+                machine.listen(now, now - before)
+                self._steady_until = min(self._steady_until, machine.due)
         if now < self._steady_until:
             return
         for machine in self._machines:
@@ -136,7 +155,7 @@ class VoiceDirector:
         self._layers.clear()
         self._overrides.set({})
         self._leave_boxes()
-        self._machines = [StateMachine(machine, self._clock) for machine in self._data.machines]
+        self._machines = [StateMachine(machine, self._clock, self._music) for machine in self._data.machines]
         for machine in self._machines:
             self._apply(_direction_of(machine), machine.state.configuration, self._clock)
         self._direct()

@@ -1,16 +1,19 @@
-"""A state machine that moves on signals and on time."""
+"""A state machine that moves on signals, on time and on the music."""
 
 import math
 
+import akpy
 from playdead.data import Machine, State
+from playdead.music import MusicWait
 
 
 class StateMachine:
-    def __init__(self, machine: Machine, now: float) -> None:
+    def __init__(self, machine: Machine, now: float, music: akpy.Playing | None) -> None:
         self.name = machine.name
         self._states = {state.name: state for state in machine.states}
-        self.state = machine.states[0]
-        self.enter(self.state, now)
+        self._music = music
+        self._reached: MusicWait | None = None
+        self.enter(machine.states[0], now)
 
     def enter(self, state: State, now: float) -> None:
         self.state = state
@@ -18,6 +21,21 @@ class StateMachine:
         #: When the state ends by itself, and in which other.
         self.due, target = min(timed, default=(math.inf, state.name))
         self.state_when_due = self._states[target]
+        self.follow(self._music)
+
+    def follow(self, music: akpy.Playing | None) -> None:
+        after, self._reached, self._music = self._reached, None, music
+        self._waits = [
+            (MusicWait(music, time=rule.music_time, cue=rule.cue, after=after), self._states[rule.target])
+            for rule in self.state.transitions
+            if music and (rule.music_time is not None or rule.cue)
+        ]
+
+    def listen(self, now: float, dt: float) -> None:
+        """Bring `due` forward to the first moment of the music that a rule was waiting for."""
+        for wait, state in self._waits:
+            if wait.update(dt) and wait.outcome == "reached" and now - wait.late < self.due:
+                self.due, self.state_when_due, self._reached = now - wait.late, state, wait
 
     def state_on(self, signal: str) -> State | None:
         targets = (rule.target for rule in self.state.transitions if rule.signal == signal)

@@ -16,8 +16,8 @@ from playdead.language.items import (
     sort_by_kind,
 )
 
-_RULES = ("on", "after")
-_A_RULE = "'on signal: state' or 'after 5 s: state'"
+_RULES = ("on", "after", "at")
+_A_RULE = "'on signal: state', 'after 5 s: state', 'at 5 s: state' or 'at cue name: state'"
 
 
 class DirectionReader:
@@ -71,25 +71,33 @@ class DirectionReader:
     def _state(self, name: str, item: Item, states: Names, shared: list[Transition]) -> State:
         block = self._block("state", item, {})
         items = sort_by_kind(block, _RULES, f"a setting, {_A_RULE}")
-        own = self._transitions([*items["on"], *items["after"]], states)
+        own = self._transitions([rule for kind in _RULES for rule in items[kind]], states)
         return State(name, self._configuration(name, block), (*own, *shared))
 
     def _transitions(self, rules: Sequence[Item], states: Names) -> list[Transition]:
-        found: dict[str | None, Transition] = {}
+        found: dict[object, Transition] = {}
         for rule in rules:
             with self._checker.attempt():
                 if rule.link != ":":
                     raise rule.head.fault(f"expected {_A_RULE}")
                 expect_no_block(rule)
-                cause, signal, seconds = rule.head[1:], None, None
-                if rule.head.word == "on":
-                    signal = self._signals.get(cause.name()) or self._signals.declare(cause)
-                else:
-                    seconds = read_duration(cause)
-                if signal in found:
+                cause = self._cause(rule.head)
+                key = cause.signal, cause.music_time, cause.cue
+                if key in found:
                     raise rule.head.fault("an earlier rule here would always be taken first; keep one")
-                found[signal] = Transition(states.find(rule.tail), signal, seconds)
+                found[key] = evolve(cause, target=states.find(rule.tail))
         return list(found.values())
+
+    def _cause(self, head: Phrase) -> Transition:
+        """Return a transition that has no target yet."""
+        cause = head[1:]
+        if head.word == "on":
+            return Transition("", signal=self._signals.get(cause.name()) or self._signals.declare(cause))
+        if head.word == "after":
+            return Transition("", seconds=read_duration(cause))
+        if cause[:1].word == "cue":
+            return Transition("", cue=cause[1:].name().lower())
+        return Transition("", music_time=cause.number("s", low=0))
 
     def _box(self, name: str, item: Item) -> Box:
         readers: dict[str, Callable[[Phrase], object]] = {

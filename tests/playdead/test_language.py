@@ -88,6 +88,8 @@ IN_A_CHARACTER = [
     ("state_machine m { state calm { on go: ^clam } }", "did you mean 'calm'?"),
     ("state_machine m { state a { on go: a, ^on go: a } }", "an earlier rule"),
     ("state_machine m { state a { after ^0 s: a } }", "out of range"),
+    ("state_machine m { state a { at ^-1 s: a } }", "out of range"),
+    ("state_machine m { state a { at 1 s: a, at 2 s: a, ^at 1000 ms: a } }", "an earlier rule"),
     ("^animaton a { frames = 9 }", "one of animation, matrix"),
 ]
 
