@@ -9,7 +9,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 from scipy.signal import resample_poly
 
-from authoring.synthesis import forest, props, steps, water
+from authoring.synthesis import forest, props, score, steps, water
 from authoring.synthesis.boy_voice import BREATHS
 from authoring.synthesis.breath import breathe
 from authoring.synthesis.signals import RATE, Signal, opened_at_zero, seeded
@@ -44,7 +44,7 @@ class Clip:
 
 
 def clips() -> list[Clip]:
-    return [*_forest(), *_boy()]
+    return [*_forest(), *_boy(), *_shockwave()]
 
 
 def _forest() -> Iterator[Clip]:
@@ -74,6 +74,22 @@ def _boy() -> Iterator[Clip]:
     yield from _takes("world/torch", props.torch)
     yield from _takes("world/crate_scrape", props.crate_scrape, loop=True)
     yield Clip("boy/audio/world/wind.flac", partial(props.wind, 45.0), _BOY_RATE, loop=True)
+
+
+def _shockwave() -> Iterator[Clip]:
+    """Each has the lowest rate that holds its sound."""
+    parts: dict[str, tuple[Recipe, int]] = {
+        "drone": (score.drone, 8000),
+        "pulse": (score.pulse, 8000),
+        "toll": (score.toll, 8000),
+        "swell": (score.swell, 16_000),
+        "blast_1": (score.blast, 24_000),
+        "blast_2": (score.blast, 24_000),
+    }
+    parts |= {f"chord_{name}": (partial(score.chord, notes), 8000) for name, notes in score.CHORDS.items()}
+    parts |= {f"bell_{name}": (partial(score.bell, note), 16_000) for name, note in score.BELLS.items()}
+    for name, (recipe, rate) in parts.items():
+        yield Clip(f"shockwave/audio/{name}.flac", recipe, rate)
 
 
 def _takes(name: str, recipe: Recipe, count: int = 3, *, loop: bool = False) -> Iterator[Clip]:
