@@ -15,7 +15,7 @@ from akpy.cli.cache import is_writable
 from akpy.cli.project import progress_bar
 from akpy.model.errors import AkError
 
-_NAMES = ["boy"]
+_NAMES = ["boy", "shockwave"]
 
 #: The name under which `demos` is imported. The plain one may be another package's.
 _PACKAGE = "_akpy_demos"
@@ -33,7 +33,7 @@ _FILE = click.Path(path_type=Path, readable=False)
 def demo(
     name: str, out: Path | None, trace: Path | None, seed: int | None, plot: Path | None, play: bool
 ) -> None:
-    """Run a demo: boy."""
+    """Run a demo: boy or shockwave."""
     from akpy.builder import build
 
     home = _home()

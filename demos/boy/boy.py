@@ -1,49 +1,19 @@
-"""How the boy moves. He tells `playdead.Character` what he does, and the project decides how that sounds."""
-
-from typing import NamedTuple
+"""What the boy does on this level alone: he wades, and he pushes, climbs and hides behind the crate."""
 
 import playdead
 
+from ..body import SPEEDS, Body, Controls
+from ..journal import Journal
 from .crate import Crate
-from .journal import Journal
 from .level import WOODS, YARD, floor_at, zone_at
 
-
-class Controls(NamedTuple):
-    """What the player, or the script, asks of him in one frame. `direction` is -1, 0 or 1."""
-
-    direction: int = 0
-    gait: str = "walk"
-    jump: bool = False
-    crouch: bool = False
+_REACH = 0.5
 
 
-#: Metres a second, for each animation that carries him along.
-SPEEDS = {"sneak": 0.6, "walk": 1.4, "jog": 2.8, "run": 4.0, "sprint": 5.0, "wade": 0.9, "push": 0.6}
-
-_ACCELERATION, _GRAVITY, _JUMP_SPEED = 9.0, 15.0, 5.3
-_HALF_WIDTH, _REACH, _STEP_HEIGHT = 0.15, 0.5, 0.25
-
-#: The speeds of fall that make an impact of 0 and of 1.
-_SOFTEST, _HARDEST = 4.0, 9.5
-
-
-class Boy:
+class Boy(Body):
     def __init__(self, character: playdead.Character, crate: Crate, journal: Journal) -> None:
-        self.character = character
-        self._crate, self._journal = crate, journal
-        self.reset(0.0)
-
-    def reset(self, x: float) -> None:
-        self.x, self.y, self.facing = x, floor_at(x), 1
-        self.is_airborne = False
-        self._speed = self._rise = 0.0
-        # For how long he cannot act, and for how long the animation should play on if he does not.
-        self._stunned = self._settling = 0.0
-
-    @property
-    def animation(self) -> str:
-        return self.character.animation.name or "idle"
+        self._crate = crate
+        super().__init__(character, journal, (WOODS.start, YARD.end))
 
     @property
     def is_quiet(self) -> bool:
@@ -53,45 +23,11 @@ class Boy:
     def is_in_cover(self) -> bool:
         return self.animation in ("hide", "sneak") and 0 < self._crate.gap_from(self.x, 1) < 1.0
 
-    def update(self, controls: Controls, dt: float) -> None:
-        self._stunned -= dt
-        self._settling -= dt
-        self.character.voice.engagement = self._act(controls, dt)
-        self._move(dt)
-        zone = zone_at(self.x)
-        self.character.surface = zone.surface
-        self.character.layer = "air" if self.is_airborne else "water" if zone.depth else "ground"
-        self.character.set_position((self.x, self.y))
-        self.character.update(dt)
-
-    def _act(self, controls: Controls, dt: float) -> str:
-        """Choose the animation and the speed, and return how he is engaged."""
-        if not self.character.is_alive:
-            self._play("death")
-            self._approach(0.0, dt)
-        elif self.is_airborne:
-            if controls.direction and self._speed * controls.direction < SPEEDS["walk"]:
-                self._approach(controls.direction * SPEEDS["walk"], dt)
-        elif self._stunned > 0:
-            self._approach(0.0, dt)
-        elif controls.jump:
-            self._jump(controls.direction)
-        elif controls.direction:
-            self.facing = controls.direction
-            if 0 < self._crate.gap_from(self.x, self.facing) < _REACH and not controls.crouch:
-                return self._push(dt)
-            self._go("sneak" if controls.crouch else controls.gait, dt)
-        else:
-            self._rest(controls.crouch, dt)
+    def _advance(self, controls: Controls, dt: float) -> str:
+        if 0 < self._crate.gap_from(self.x, self.facing) < _REACH and not controls.crouch:
+            return self._push(dt)
+        self._go("wade" if zone_at(self.x).depth else controls.pace, controls.pace == "sneak", dt)
         return "none"
-
-    def _go(self, gait: str, dt: float) -> None:
-        if self._is_blocked(self.x + 0.1 * self.facing, self.facing):
-            self._rest(gait == "sneak", dt)
-            return
-        gait = "wade" if zone_at(self.x).depth else gait
-        self._play(gait)
-        self._approach(self.facing * SPEEDS[gait], dt)
 
     def _push(self, dt: float) -> str:
         if not self._crate.can_move(self.facing):
@@ -105,65 +41,11 @@ class Boy:
         self.x -= self.facing * min(max(slack, 0.0), dt)
         return "active"
 
-    def _rest(self, crouch: bool, dt: float) -> None:
-        if self.animation in ("walk", "jog", "run", "sprint"):
-            self._play("stop")
-            self._settling = abs(self._speed) / _ACCELERATION + 0.15
-        elif self._settling <= 0:
-            self._play("hide" if crouch else "idle")
-        self._approach(0.0, dt)
-
-    def _jump(self, direction: int) -> None:
-        self.facing = direction or self.facing
-        self._leave_ground("jump_forward" if direction else "jump_up", _JUMP_SPEED)
-        self._journal.trace.add("jump", animation=self.animation)
-
-    def _leave_ground(self, animation: str, rise: float) -> None:
-        self.is_airborne, self._rise = True, rise
-        if self.character.is_alive:
-            self._play(animation)
-            self.character.voice.jump()
-
-    def _land(self) -> None:
-        self.is_airborne = False
-        if self.character.is_alive:
-            impact = min(max((-self._rise - _SOFTEST) / (_HARDEST - _SOFTEST), 0.0), 1.0)
-            is_hard = impact > 0.6
-            self._play("land_hard" if is_hard else "land_soft")
-            self._stunned, self._settling = (0.9, 0.9) if is_hard else (0.15, 0.33)
-            self.character.voice.land(impact)
-            self._journal.land(impact)
-
-    def _move(self, dt: float) -> None:
-        x = self.x + self._speed * dt
-        if self._is_blocked(x, 1 if self._speed > 0 else -1):
-            self._speed = 0.0
-        else:
-            self.x = x
-        support = self._support_at(self.x)
-        if self.is_airborne:
-            self.y += (self._rise - _GRAVITY * dt / 2) * dt
-            self._rise -= _GRAVITY * dt
-            if self.y <= support and self._rise < 0:
-                self.y = support
-                self._land()
-        elif support < self.y - _STEP_HEIGHT:
-            self._leave_ground("fall", 0.0)
-        else:
-            self.y = support
-
     def _support_at(self, x: float) -> float:
         top = self._crate.height_at(x)
         return floor_at(x) if top is None else top
 
-    def _is_blocked(self, x: float, direction: int) -> bool:
-        front = x + direction * _HALF_WIDTH
-        return not WOODS.start < front < YARD.end or self._support_at(front) > self.y + _STEP_HEIGHT
-
-    def _approach(self, speed: float, dt: float) -> None:
-        most = _ACCELERATION * dt
-        self._speed += min(max(speed - self._speed, -most), most)
-
-    def _play(self, animation: str) -> None:
-        # Only gaits blend: any other animation's first event must sound, however soon it comes again.
-        self.character.animation.play(animation, blend=0.15 if animation in SPEEDS else 0.0)
+    def _touch_ground(self) -> None:
+        zone = zone_at(self.x)
+        self.character.surface = zone.surface
+        self.character.layer = "air" if self.is_airborne else "water" if zone.depth else "ground"

@@ -5,10 +5,12 @@ from collections.abc import Generator, Iterator
 import akpy
 import playdead
 
-from .boy import Boy, Controls
+from ..body import Controls
+from ..journal import Journal
+from ..story import Story
+from .boy import Boy
 from .crate import Crate
 from .guard import Guard, State
-from .journal import Journal
 from .level import GAP, SAVEPOINTS, WAY_OUT, floor_at
 from .room import Room
 
@@ -17,12 +19,10 @@ LOAD_SECONDS = 2.0
 _FATAL_DEPTH = GAP.height + 1.5
 
 
-class Game:
-    """Call `update` in each frame, and `close` before the engine's."""
-
+class Game(Story):
     def __init__(self, engine: akpy.Engine, journal: Journal) -> None:
         engine.load_bank("boy")
-        self.journal = journal
+        super().__init__(journal)
         self.character = playdead.Character(
             engine.game_object("boy"),
             "boy",
@@ -33,20 +33,14 @@ class Game:
         self.crate = Crate(engine)
         self.boy = Boy(self.character, self.crate, journal)
         self.guard = Guard(engine, self._guard_changed)
-        self.time = 0.0
-        self.is_loading = False
-        #: From 0 to 1, as the picture fades out.
-        self.darkness = 0.0
         self._room = Room(engine)
         self._scenes = playdead.SceneChange(engine, "outside", character=self.character)
         self._savepoint = "fence"
         self._is_hiding = False
-        self._story = self._lives()
         next(self._story)
 
     def update(self, controls: Controls, dt: float) -> None:
-        self.time += dt
-        next(self._story)
+        super().update(controls, dt)
         if not self.is_loading:
             self.boy.update(controls, dt)
             self.crate.update()
@@ -55,20 +49,13 @@ class Game:
             self._mind_the_cover()
         self.journal.take_reading(self.character)
 
-    def close(self) -> None:
-        """End a load that is under way, as it holds the engine's updates."""
-        self._story.close()
-
     def _lives(self) -> Generator[None, None, None]:
-        """Each `yield` lets one frame pass."""
         yield from self._load(0.0)
         while True:
             yield from self._live()
             self._scenes.prepare_spawn(self._savepoint)
             self.journal.scene("prepare_spawn", self._savepoint)
-            for share in self._over(1.2):
-                self.darkness = share
-                yield
+            yield from self._fade_out(1.2)
             self.journal.stage("reload", "The level loads, and the wind blows on")
             yield from self._load(LOAD_SECONDS)
             self.journal.stage("respawn", "He is back, and all sound has changed on one sample")
@@ -96,22 +83,14 @@ class Game:
         self.journal.scene("load", self._savepoint)
         self.is_loading, self.darkness = True, 1.0
         with self._scenes.spawn(self._savepoint, (x, floor_at(x))):
-            self.boy.reset(x)
             self.crate.reset()
+            self.boy.reset(x)
             self.guard.reset()
             self._place_the_sound()
             # This level loads in no time. The wait stands for a real one's.
             yield from self._wait(seconds)
         self.is_loading = False
         self.journal.scene("spawn", self._savepoint)
-
-    def _over(self, seconds: float) -> Iterator[float]:
-        began = self.time
-        while self.time - began < seconds:
-            yield (self.time - began) / seconds
-
-    def _wait(self, seconds: float) -> Iterator[None]:
-        return (None for _ in self._over(seconds))
 
     def _directed(self, direction: playdead.Direction) -> None:
         self.journal.direction(direction)

@@ -1,8 +1,9 @@
 """The scene of about a minute. It has the same controls as a player, and goes by what happens."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from .boy import Controls
+from ..body import Controls
+from ..story import until
 from .game import Game
 from .level import GAP, LEDGE, POND
 
@@ -11,15 +12,7 @@ _SNEAK, _WALK, _JOG, _RUN = (Controls(1, gait) for gait in ("sneak", "walk", "jo
 
 
 def scene(game: Game) -> Iterator[Controls]:
-    boy, guard, stage = game.boy, game.guard, game.journal.stage
-
-    def until(is_done: Callable[[], bool], controls: Controls) -> Iterator[Controls]:
-        while not is_done():
-            yield controls
-
-    def hold(seconds: float, controls: Controls) -> Iterator[Controls]:
-        end = game.time + seconds
-        return until(lambda: game.time >= end, controls)
+    boy, guard, stage, hold = game.boy, game.guard, game.journal.stage, game.hold
 
     def go_to(x: float, controls: Controls) -> Iterator[Controls]:
         return until(lambda: boy.x >= x, controls)

@@ -1,22 +1,22 @@
-"""Runs the boy's demo, whole or frame by frame."""
+"""Runs a demo, whole or frame by frame."""
 
 from contextlib import closing, contextmanager
 
 from demos import boy
 from demos.boy.game import Game
-from demos.boy.journal import Journal
+from demos.journal import Journal
 from demos.output import Output
 
 
-def run(banks, **options):
-    boy.run(banks, **{"out": None, "trace": None, "seed": 1, "plot": None, "play": False} | options)
+def run(banks, demo=boy, **options):
+    demo.run(banks, **{"out": None, "trace": None, "seed": 1, "plot": None, "play": False} | options)
 
 
 @contextmanager
-def offline_game(banks):
+def offline_game(banks, kind=Game):
     with (
         Output(banks, out=None, seed=1, fallback=None, offline=True) as output,
-        closing(Game(output.engine, Journal(output.engine))) as game,
+        closing(kind(output.engine, Journal(output.engine))) as game,
     ):
         yield game, output
 

@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from demos.boy import perform
-from demos.boy.boy import Controls
+from demos.body import Controls
 from demos.boy.level import GAP, floor_at
+from demos.running import perform
 from tests.demos.playing import fields, offline_game, place
 
 

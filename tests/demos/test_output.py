@@ -1,3 +1,4 @@
+import re
 import sys
 from pathlib import Path
 
@@ -36,7 +37,7 @@ def test_a_failed_write_leaves_the_old_file(banks, tmp_path, monkeypatch):
     ],
 )
 def test_what_cannot_be_done_is_refused_at_once(banks, options, message, capsys, monkeypatch):
-    for module in [name for name in sys.modules if name.startswith(("demos.boy.plot", "demos.boy.window"))]:
+    for module in [name for name in sys.modules if re.match(r"demos\.(boy\.)?(plot|window)", name)]:
         monkeypatch.delitem(sys.modules, module)
     for package in ("matplotlib", "pygame"):
         monkeypatch.setitem(sys.modules, package, None)

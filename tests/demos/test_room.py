@@ -7,10 +7,10 @@ import pytest
 import soundfile
 from scipy.signal import resample_poly, welch
 
-from demos.boy import perform
-from demos.boy.boy import Controls
+from demos.body import Controls
 from demos.boy.level import POND, YARD, ZONES
 from demos.boy.room import REVERBS, Room
+from demos.running import perform
 from tests.cli import command
 from tests.demos.playing import offline_game, place
 from tests.rig import CENTRE, RATE, decibels, hear, open_engine, rms

@@ -12,8 +12,8 @@ import soundfile
 import akpy
 from demos import output as demo_output
 from demos.boy import game as boy_game
-from demos.boy import perform
 from demos.boy.script import scene
+from demos.running import perform
 from tests.demos.playing import fields, offline_game, run
 from tests.rig import RATE, decibels, rms
 
@@ -177,7 +177,7 @@ def test_the_plot_shows_every_stage_and_emotion_and_needs_no_device(banks, tmp_p
     from matplotlib.colors import to_rgb
     from matplotlib.image import imread
 
-    from demos.boy.journal import EMOTIONS
+    from demos.journal import EMOTIONS
 
     labels, save = [], figure.Figure.savefig
 

@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 import akpy
-from demos.boy import perform
-from demos.boy.boy import SPEEDS, Controls
+from demos.body import SPEEDS, Controls
+from demos.running import perform
 from tests.demos.playing import fields, offline_game, place, run
 
 pygame = pytest.importorskip("pygame")
 
-from demos.boy.window import Window  # noqa: E402
-from demos.boy.window.poses import Lungs, pose_of  # noqa: E402
+from demos.boy.window import open_window  # noqa: E402
+from demos.window.poses import Lungs, pose_of  # noqa: E402
 
 
 def press(*keys, kind=pygame.KEYDOWN):
@@ -26,7 +26,7 @@ def count(window, colour):
 
 
 def test_the_keys_steer_him_and_the_picture_follows(banks, dummy_video):
-    with closing(Window()) as window, offline_game(banks) as (game, output):
+    with closing(open_window()) as window, offline_game(banks) as (game, output):
         moves = window.steer(game)
 
         def play(frames):

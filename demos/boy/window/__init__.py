@@ -1,10 +1,10 @@
 """`--play`: a window in which the keyboard steers the boy."""
 
-import os
+from ...window.window import Window
+from ..game import Game
+from .overlay import BoyOverlay
+from .view import View
 
-# pygame reads this as it is imported.
-os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
-from .window import Window
-
-__all__ = ["Window"]
+def open_window() -> Window[Game]:
+    return Window("The boy", View, BoyOverlay)

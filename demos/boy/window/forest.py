@@ -6,9 +6,9 @@ import random
 
 import numpy as np
 import pygame
-from numpy.typing import NDArray
 
-from .camera import HEIGHT, HORIZON, PIXELS_PER_METRE, SIZE, Camera
+from ...window.camera import HEIGHT, HORIZON, PIXELS_PER_METRE, Camera
+from ...window.paint import grid, surface_of
 
 _FOG = np.array([150.0, 160.0, 167.0])
 _NIGHT = np.array([24.0, 28.0, 33.0])
@@ -35,17 +35,6 @@ class Forest:
             screen.blit(row, (x, y))
             screen.blit(row, (x + _TILE, y))
         screen.blit(self._shafts, special_flags=pygame.BLEND_RGB_ADD)
-
-
-def surface_of(pixels: NDArray[np.float64]) -> pygame.Surface:
-    """Dither an array of (x, y, colour), as smooth greys would show bands."""
-    grain = np.random.default_rng(0).random((*pixels.shape[:2], 1))
-    return pygame.surfarray.make_surface(np.clip(pixels + grain, 0, 255).astype(np.uint8)).convert()
-
-
-def grid(size: tuple[int, int] = SIZE) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """Return x and y from 0 to 1, shaped to broadcast over (x, y, colour)."""
-    return np.linspace(0, 1, size[0])[:, None, None], np.linspace(0, 1, size[1])[None, :, None]
 
 
 def _sky() -> pygame.Surface:

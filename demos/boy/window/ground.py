@@ -5,9 +5,9 @@ import random
 import numpy as np
 import pygame
 
+from ...window.camera import PIXELS_PER_METRE, Camera
+from ...window.paint import grid, surface_of
 from ..level import DOOR, FIELD, GAP, POND, WAY_OUT, WOODS, YARD, floor_at, zone_at
-from .camera import PIXELS_PER_METRE, Camera
-from .forest import grid, surface_of
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = WOODS.start - 8, YARD.end + 8, 4.0, -6.0
 _EARTH, _CONCRETE, _PROP = (15, 17, 20), (62, 68, 74), (30, 34, 39)

@@ -7,38 +7,41 @@ import pygame
 
 import playdead
 
+from ...window.camera import PIXELS_PER_METRE, Camera
+from ...window.figures import BOY, GUARD, draw_figure
+from ...window.paint import Lens, grid, surface_of
+from ...window.poses import SPINE, Lungs, Poser
 from .. import crate
 from ..game import Game
 from ..guard import SIGHT
 from ..level import DOOR, LEDGE, POND, YARD, floor_at
-from .camera import PIXELS_PER_METRE, SIZE, Camera
-from .figures import BOY, GUARD, draw_figure
-from .forest import Forest, grid, surface_of
+from .forest import Forest
 from .ground import Ground
-from .poses import SPINE, Lungs, Poser
 
 _RIPPLE_SECONDS = 1.2
 
 
 class View:
-    def __init__(self) -> None:
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        game.character.animation.listeners.append(self._show_event)
         self.camera = Camera()
         self.lungs = Lungs()
         self._forest, self._ground = Forest(), Ground()
         self._boy, self._guard = Poser(), Poser()
         self._beams = {1: (beam := _beam()), -1: pygame.transform.flip(beam, True, False)}
-        x, y = grid()
-        self._vignette = surface_of(np.full(3, 255.0) * (1 - 1.25 * (x - 0.5) ** 2 - 0.9 * (y - 0.55) ** 2))
-        self._black = pygame.Surface(SIZE)
+        self._lens = Lens()
         #: When and where each foot has come down in the water.
         self._ripples: list[tuple[float, float]] = []
         self._time = 0.0
 
-    def show_event(self, event: playdead.AnimationEventInfo, game: Game) -> None:
+    def _show_event(self, event: playdead.AnimationEventInfo) -> None:
+        game = self._game
         if event.layer == "water" and event.sound:
             self._ripples = [*self._ripples[-5:], (game.time, game.boy.x + 0.2 * game.boy.facing)]
 
-    def draw(self, screen: pygame.Surface, game: Game) -> None:
+    def draw(self, screen: pygame.Surface) -> None:
+        game = self._game
         dt, self._time = game.time - self._time, game.time
         self._aim(game, dt)
         self._forest.draw(screen, self.camera)
@@ -50,10 +53,7 @@ class View:
         place, pose = self.camera.pixel(complex(boy.x, boy.y)), self._boy.pose(game.character.animation, dt)
         draw_figure(screen, place, BOY, pose, facing=boy.facing, fullness=self.lungs.fullness)
         self._draw_water(screen)
-        screen.blit(self._vignette, special_flags=pygame.BLEND_RGB_MULT)
-        if game.darkness:
-            self._black.set_alpha(round(255 * game.darkness))
-            screen.blit(self._black)
+        self._lens.draw(screen, game.darkness)
 
     def _aim(self, game: Game, dt: float) -> None:
         boy, guard = game.boy, game.guard

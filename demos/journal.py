@@ -8,7 +8,7 @@ from rich.console import Console
 import akpy
 import playdead
 
-from ..output import Trace
+from .output import Trace
 
 #: One colour for each emotion, in the terminal, the plot and the window.
 EMOTIONS = {"relaxed": "#6fb1d8", "frantic": "#ee6a5b", "afraid": "#b792e0", "relieved": "#7ccb9b"}
@@ -47,6 +47,10 @@ class Journal:
     def direction(self, direction: playdead.Direction) -> None:
         self.trace.add("direction", **direction._asdict())
         self._say(f"- direction: {direction.source} {direction.name}")
+
+    def note(self, kind: str, text: str, frame: int | None = None, **details: object) -> None:
+        self.trace.add(kind, frame, **details)
+        self._say(f"- {kind}: {text}", frame=frame)
 
     def land(self, impact: float) -> None:
         self.trace.add("land", impact=impact)

@@ -1,7 +1,8 @@
 """The window and the keyboard."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Generic, Protocol, TypeVar
 
 import pygame
 
@@ -10,17 +11,24 @@ from pygame import IS_CE  # noqa: F401
 
 import akpy
 
-from ..boy import Controls
-from ..game import Game
-from .camera import SIZE
+from ..body import Controls
+from ..story import Story
+from .camera import SIZE, Camera
 from .overlay import Overlay
-from .view import View
+
+G = TypeVar("G", bound=Story)
 
 _GAITS = {pygame.K_1: "sneak", pygame.K_2: "walk", pygame.K_3: "jog", pygame.K_4: "run", pygame.K_5: "sprint"}
 
 
-class Window:
-    def __init__(self) -> None:
+class View(Protocol):
+    camera: Camera
+
+    def draw(self, screen: pygame.Surface) -> None: ...
+
+
+class Window(Generic[G]):
+    def __init__(self, title: str, view: Callable[[G], View], overlay: Callable[[G], Overlay]) -> None:
         # Not pygame.init(): its mixer would open the audio device too.
         try:
             pygame.display.init()
@@ -34,21 +42,21 @@ class Window:
             raise akpy.AkError(
                 f"--play cannot open a window ({error}); run it on a desktop, or leave out --play"
             ) from None
-        pygame.display.set_caption("The boy")
-        self._view, self._overlay = View(), Overlay()
+        pygame.display.set_caption(title)
+        self._make_view, self._make_overlay = view, overlay
         self._held: set[int] = set()
         self._gait = "run"
 
     def close(self) -> None:
         pygame.quit()
 
-    def steer(self, game: Game) -> Iterator[Controls]:
+    def steer(self, game: G) -> Iterator[Controls]:
         """Yield the keyboard's controls and draw the game, until the player leaves."""
-        game.character.animation.listeners.append(lambda event: self._view.show_event(event, game))
+        view, self._overlay = self._make_view(game), self._make_overlay(game)
         while controls := self._read_keys():
             yield controls
-            self._view.draw(self.screen, game)
-            self._overlay.draw(self.screen, game, self._view.camera, self._gait)
+            view.draw(self.screen)
+            self._overlay.draw(self.screen, view.camera, self._gait)
             pygame.display.flip()
 
     def _read_keys(self) -> Controls | None:
