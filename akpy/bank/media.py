@@ -130,7 +130,8 @@ def lay_out(entries: Iterable[Entry]) -> Table:
         if entry.digest not in offsets:
             offsets[entry.digest] = end
             end += aligned(entry.size)
-        placed.append(evolve(entry, offset=offsets[entry.digest]))
+        offset = offsets[entry.digest]
+        placed.append(entry if entry.offset == offset else evolve(entry, offset=offset))
     return Table(tuple(placed))
 
 

@@ -34,6 +34,13 @@ class Survey:
     table: Table
 
 
+class HeadVersions:
+    """For reading, or for writing, one version of a bank after another."""
+
+    def __init__(self) -> None:
+        self.contents, self.table = schema.Versions(Contents), schema.Versions(Table)
+
+
 def read_init(path: str | os.PathLike[str]) -> Init:
     path = Path(path)
     with blaming(path), path.open("rb") as file:
@@ -64,18 +71,24 @@ def read_bank(
         return assemble(contents, table.by_key(), path.absolute(), samples, place, resident, language)
 
 
-def read_head(file: BufferedReader) -> tuple[Container, Contents, Table]:
+def read_head(
+    file: BufferedReader, versions: HeadVersions | None = None
+) -> tuple[Container, Contents, Table]:
     container = unpack(file)
     if container.kind is not Kind.BANK:
         raise Unusable("is an Init bank, which the engine loads by itself; name a bank of events")
-    return container, *_bank(container)
+    return container, *_bank(container, versions)
 
 
 def check_belonging(path: Path, contents: Contents, table: Table, init: Init) -> None:
+    check_place(path, contents, init)
+    check_bank(contents, table.by_file(), init)
+
+
+def check_place(path: Path, contents: Contents, init: Init) -> None:
     _check_origin(contents, init)
     if path.stem.lower() != contents.name.lower():
         raise Unusable(f"holds the bank {contents.name!r}, so it has been renamed; {REBUILD}")
-    check_bank(contents, table.by_file(), init)
 
 
 def assemble(
@@ -133,9 +146,11 @@ def _init(container: Container) -> Init:
     return init
 
 
-def _bank(container: Container) -> tuple[Contents, Table]:
-    contents = schema.loads(Contents, container.chunk(STRUCTURE))
-    table = schema.loads(Table, container.chunk(MEDIA_TABLE))
+def _bank(container: Container, versions: HeadVersions | None = None) -> tuple[Contents, Table]:
+    structure = container.chunk(STRUCTURE)
+    contents = versions.contents.loads(structure) if versions else schema.loads(Contents, structure)
+    media = container.chunk(MEDIA_TABLE)
+    table = versions.table.loads(media) if versions else schema.loads(Table, media)
     check_table(table, container.media_size)
     require(
         media_keys(contents.objects) == {entry.key for entry in table.entries}, "its sounds and audio differ"

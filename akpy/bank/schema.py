@@ -11,7 +11,7 @@ from collections.abc import Callable
 from enum import Enum
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, NamedTuple, TypeVar, cast, get_args, get_origin
+from typing import Any, Generic, NamedTuple, TypeVar, cast, get_args, get_origin
 
 import attrs
 
@@ -54,18 +54,62 @@ TAGS: dict[type, str] = {
 }
 
 
+_encode = json.JSONEncoder(separators=(",", ":"), sort_keys=True, allow_nan=False).encode
+
+
 def dumps(value: object) -> bytes:
-    plain = _converter(cast(Any, type(value))).write(value)
-    return json.dumps(plain, separators=(",", ":"), sort_keys=True, allow_nan=False).encode("ascii")
+    return _encode(_converter(cast(Any, type(value))).write(value)).encode("ascii")
 
 
 def loads(cls: type[T], data: bytes) -> T:
+    return _loads(cls, _converter(cast(Any, cls)), data)
+
+
+class Versions(Generic[T]):
+    """`dumps` or `loads` for one record after another, whose lists mostly keep their items.
+
+    An item that the last version had is not converted again, and is loaded as the identical object.
+    """
+
+    def __init__(self, cls: type[T]) -> None:
+        self._cls = cls
+        self._last: dict[Any, Any] = {}
+        self._next: dict[Any, Any] = {}
+        self._converter = _record(cls, self._field)
+
+    def dumps(self, value: T) -> bytes:
+        self._last, self._next = self._next, {}
+        return _encode(self._converter.write(value)).encode("ascii")
+
+    def loads(self, data: bytes) -> T:
+        self._last, self._next = self._next, {}
+        return _loads(self._cls, self._converter, data)
+
+    def _field(self, annotation: Any) -> "_Converter":
+        if get_origin(annotation) is not tuple or get_args(annotation)[-1] is not ...:
+            return _converter(annotation)
+        inner = _converter(get_args(annotation)[0])
+
+        def write(item: Any) -> Any:
+            # The item is kept too, or its ID could go to another.
+            known = self._next[id(item)] = self._last.get(id(item)) or (inner.write(item), item)
+            return known[0]
+
+        def read(plain: Any) -> Any:
+            key = inner, repr(plain)
+            item = self._next[key] = self._last.get(key) or inner.read(plain)
+            return item
+
+        return _list(_Converter(write, read))
+
+
+def _loads(cls: type[T], converter: "_Converter", data: bytes) -> T:
     try:
         plain = json.loads(data.decode("ascii"))
     except (ValueError, RecursionError):
         raise Damage("a chunk is not valid JSON") from None
     try:
-        return cast(T, _converter(cast(Any, cls)).read(plain))
+        return cast(T, converter.read(plain))
     except _Mismatch as mismatch:
         raise Damage(f"{'.'.join([cls.__name__, *reversed(mismatch.trail)])} {mismatch}") from None
 
@@ -85,7 +129,7 @@ class _Converter(NamedTuple):
 def _converter(annotation: Any) -> _Converter:
     members = get_args(annotation)
     if get_origin(annotation) is tuple:
-        return _list(members[0]) if members[-1] is ... else _row(members)
+        return _list(_converter(members[0])) if members[-1] is ... else _row(members)
     if isinstance(annotation, UnionType):
         others = [member for member in members if member is not NoneType]
         present = _converter(others[0]) if len(others) == 1 else _tagged(others)
@@ -146,8 +190,7 @@ def _optional(present: _Converter) -> _Converter:
     )
 
 
-def _list(annotation: Any) -> _Converter:
-    item = _converter(annotation)
+def _list(item: _Converter) -> _Converter:
     return _Converter(
         lambda values: list(map(item.write, values)),
         lambda plain: tuple(map(item.read, _expect(plain, list, "a list"))),
@@ -183,9 +226,9 @@ def _tagged(classes: list[type]) -> _Converter:
     return _Converter(write, read)
 
 
-def _record(cls: type) -> _Converter:
+def _record(cls: type, converter: Callable[[Any], _Converter] = _converter) -> _Converter:
     defaults = {field.name: field.default for field in attrs.fields(cls)}
-    fields = {field.name: _converter(field.type) for field in attrs.fields(cls)}
+    fields = {field.name: converter(field.type) for field in attrs.fields(cls)}
     required = {name for name, default in defaults.items() if default is attrs.NOTHING}
 
     def write(record: Any) -> dict[str, Any]:

@@ -49,6 +49,7 @@ class Watcher(ABC, Generic[E]):
         self._lookout = Lookout(folder)
         self._also, self._on_also_changed = also, on_also_changed
         self._also_texts: dict[Path, bytes] = {}
+        self._also_fault: AkError | None = None
         self._held: Attempt[E] | None = None
         self._due = 0.0
         self._warned: set[tuple[str, str]] = set()
@@ -73,7 +74,7 @@ class Watcher(ABC, Generic[E]):
             self._held, self._due = attempt, time.monotonic() + max(attempt.patience, doubt)
         if self._held is None or time.monotonic() < self._due:
             return None
-        attempt, self._held = self._held, None
+        attempt, self._held, self._also_fault = self._held, None, None
         return self._deliver(attempt)
 
     def wait(self, timeout: float) -> None:
@@ -146,16 +147,15 @@ class Watcher(ABC, Generic[E]):
             if (text := _text_of(path)) and text != self._also_texts[path]:
                 self._also_texts[path] = text
                 edited.append(path)
-        fault = None
         if edited:
-            self._owes_edition = True
+            self._owes_edition, self._also_fault = True, None
             try:
                 if self._on_also_changed:
                     self._on_also_changed(edited)
             except AkError as error:
-                fault = error
+                self._also_fault = error
         attempt = self._attempt(changed, anew=bool(edited))
-        return evolve(attempt, result=fault) if attempt and fault else attempt
+        return evolve(attempt, result=self._also_fault) if attempt and self._also_fault else attempt
 
 
 def _text_of(path: Path) -> bytes:

@@ -8,17 +8,17 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import IO, Any
 
-from attrs import evolve, field, frozen
+from attrs import field, frozen
 from numpy.typing import NDArray
 
-from akpy.bank.container import Container
 from akpy.bank.contents import Contents
-from akpy.bank.editions import Resident, bank_path, reusing, reusing_init
+from akpy.bank.drafts import Draft, check_draft
+from akpy.bank.editions import Resident, bank_path, reusing_init
 from akpy.bank.faults import REBUILD, blaming
 from akpy.bank.held import HeldFile, InHeldFile
 from akpy.bank.lookout import Stamp
-from akpy.bank.media import Entry, Table, read_samples
-from akpy.bank.reader import assemble, check_belonging, read_head, read_init
+from akpy.bank.media import Entry, read_samples
+from akpy.bank.reader import HeadVersions, assemble, check_place, read_head, read_init
 from akpy.bank.watcher import UNFINISHED_SECONDS, Also, Attempt, OnAlsoChanged, Watcher
 from akpy.model.errors import AkError
 from akpy.model.project import INIT_BANK, Bank, Init
@@ -37,11 +37,11 @@ _HOLDS_COPIES = os.name == "nt"
 @frozen
 class _HeldBank:
     path: Path
-    container: Container
-    contents: Contents
-    table: Table
     stamp: Stamp | None
+    media_start: int
+    draft: Draft
     file: HeldFile = field(eq=False)
+    versions: HeadVersions = field(eq=False)
 
 
 @frozen(eq=False)
@@ -55,7 +55,7 @@ class HeldBanks:
         if name not in self.banks:
             raise AkError(f"these banks have none named {name!r}; declare it, and {REBUILD}")
         bank = self.banks[name]
-        start = bank.container.media_start
+        start = bank.media_start
 
         def samples(entry: Entry) -> NDArray[Any]:
             with bank.file.at(start) as file:
@@ -65,7 +65,9 @@ class HeldBanks:
             return InHeldFile(start + entry.offset, bank.file)
 
         with blaming(bank.path):
-            return assemble(bank.contents, bank.table.by_key(), bank.path, samples, place, resident, language)
+            return assemble(
+                bank.draft.contents, bank.draft.entries, bank.path, samples, place, resident, language
+            )
 
 
 class BankWatcher(Watcher[HeldBanks]):
@@ -131,7 +133,9 @@ class BankWatcher(Watcher[HeldBanks]):
                 is_current = old and old.stamp == stamps[path] and path not in self._stale
                 bank = banks[listing.name] = old if old and is_current else _hold(path, stamps[path], old)
                 if bank is not old or init is not last.init:
-                    check_belonging(path, bank.contents, bank.table, init)
+                    check_place(path, contents := bank.draft.contents, init)
+                    is_alike = old and init is last.init and _has_same_names(old.draft.contents, contents)
+                    check_draft(bank.draft, init, old.draft if old and is_alike else None)
         return last if (init, banks) == (last.init, last.banks) else HeldBanks(init, banks)
 
     def _is_swapping(self) -> bool:
@@ -143,13 +147,16 @@ class BankWatcher(Watcher[HeldBanks]):
 
 def _hold(path: Path, stamp: Stamp | None, old: _HeldBank | None) -> _HeldBank:
     held = HeldFile(_copy_of(path) if _HOLDS_COPIES else path.open("rb"))
+    versions = old.versions if old else HeadVersions()
     with held.at(0) as file:
-        container, contents, table = read_head(file)
-    if old:
-        events = reusing({e.name: e for e in old.contents.events}, ((e.name, e) for e in contents.events))
-        objects = reusing({o.key: o for o in old.contents.objects}, ((o.key, o) for o in contents.objects))
-        contents = evolve(contents, events=tuple(events.values()), objects=tuple(objects.values()))
-    return _HeldBank(path, container, contents, table, stamp, held)
+        container, contents, table = read_head(file, versions)
+    return _HeldBank(path, stamp, container.media_start, Draft(contents, table.by_key()), held, versions)
+
+
+def _has_same_names(old: Contents, new: Contents) -> bool:
+    """Only then is it enough to check what has changed, as the rules on names span the bank."""
+    before, after = (([e.name for e in each.events], [o.key for o in each.objects]) for each in (old, new))
+    return before == after
 
 
 def _copy_of(path: Path) -> IO[bytes]:

@@ -6,7 +6,7 @@ from akpy.bank import schema
 from akpy.bank.container import Kind, aligned, pack
 from akpy.bank.contents import Contents
 from akpy.bank.media import Entry, Table
-from akpy.bank.reader import MEDIA_TABLE, STRUCTURE
+from akpy.bank.reader import MEDIA_TABLE, STRUCTURE, HeadVersions
 from akpy.bank.rules.bank import check_bank
 from akpy.bank.rules.init import check_init
 from akpy.model.project import Init
@@ -20,12 +20,13 @@ def init_bytes(init: Init) -> bytes:
 def bank_head(contents: Contents, table: Table, init: Init) -> bytes:
     """Return all of a bank but its media area. The digests in it stand for the rest."""
     check_bank(contents, table.by_file(), init)
-    return checked_head(contents, table)
-
-
-def checked_head(contents: Contents, table: Table) -> bytes:
-    """Do the same for contents that have already passed the rules."""
     return pack(Kind.BANK, {STRUCTURE: schema.dumps(contents), MEDIA_TABLE: schema.dumps(table)}, table.size)
+
+
+def next_head(contents: Contents, table: Table, versions: HeadVersions) -> bytes:
+    """Do the same for a further version of a bank, which has already passed the rules."""
+    chunks = {STRUCTURE: versions.contents.dumps(contents), MEDIA_TABLE: versions.table.dumps(table)}
+    return pack(Kind.BANK, chunks, table.size)
 
 
 def media_area(table: Table, samples_of: Callable[[Entry], Iterable[bytes]]) -> Iterator[bytes]:

@@ -1,15 +1,18 @@
 """`akpy build --watch`: keeps a folder of banks up to date with a project."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+from akpy.bank.drafts import Draft
 from akpy.bank.editions import bank_path
 from akpy.bank.lookout import Stamp
-from akpy.bank.media import lay_out
+from akpy.bank.media import Entry, lay_out
+from akpy.bank.reader import HeadVersions
 from akpy.bank.watcher import Also, OnAlsoChanged
-from akpy.bank.writer import checked_head, media_area
+from akpy.bank.writer import media_area, next_head
 from akpy.builder.audio import Progress, no_progress
-from akpy.builder.edition import Draft, ProjectEdition
+from akpy.builder.edition import ProjectEdition
 from akpy.builder.ids import IDS_MODULE, refuse_foreign_module
 from akpy.builder.previous import PreviousBuild
 from akpy.builder.publish import publish
@@ -17,6 +20,7 @@ from akpy.builder.steps import BuildResult, Output, explaining, is_up_to_date, s
 from akpy.builder.store import Store
 from akpy.builder.watching import ProjectWatcher
 from akpy.model.errors import AkError
+from akpy.model.project import Init
 
 _RETRY_SECONDS = 0.5
 
@@ -43,6 +47,8 @@ class Follower:
         self._whole: dict[Path, tuple[Stamp | None, Draft | None]] = {
             path: (Stamp.of(path), None) for path in previous.intact
         }
+        self._writers: dict[Path, _BankWriter] = defaultdict(_BankWriter)
+        self._shared: tuple[Init | None, list[Output]] = None, []
         self._listed = set(previous.dropped)
         self._unwritten: ProjectEdition | None = None
         self._write_fault: str | None = None
@@ -83,7 +89,9 @@ class Follower:
         refuse_foreign_module(out / IDS_MODULE)
         drafts = {bank_path(out, name): draft for name, draft in edition.banks.items()}
         whole = {path: draft for path, (stamp, draft) in self._whole.items() if Stamp.of(path) == stamp}
-        shared = shared_outputs(edition.init, out)
+        if self._shared[0] is not edition.init:
+            self._shared = edition.init, shared_outputs(edition.init, out)
+        shared = self._shared[1]
         outputs = [
             *self._banks({p: draft for p, draft in drafts.items() if whole.get(p) is not draft}),
             *shared,
@@ -97,5 +105,22 @@ class Follower:
 
     def _banks(self, drafts: dict[Path, Draft]) -> Iterator[Output]:
         for path, draft in drafts.items():
-            table = lay_out(draft.entries.values())
-            yield Output(path, checked_head(draft.contents, table), media_area(table, self._store.samples))
+            yield self._writers[path].output(path, draft, self._store)
+
+
+class _BankWriter:
+    """Keeps what it made of a bank's last version, as most of the next is the same."""
+
+    def __init__(self) -> None:
+        self._versions = HeadVersions()
+        self._placed: dict[str, tuple[Entry, Entry]] = {}
+
+    def output(self, path: Path, draft: Draft, store: Store) -> Output:
+        known = ((entry, *self._placed.get(key, (entry, entry))) for key, entry in draft.entries.items())
+        table = lay_out(placed if old is entry else entry for entry, old, placed in known)
+        self._placed = dict(
+            zip(draft.entries, zip(draft.entries.values(), table.entries, strict=True), strict=True)
+        )
+        return Output(
+            path, next_head(draft.contents, table, self._versions), media_area(table, store.samples)
+        )

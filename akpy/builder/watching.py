@@ -51,9 +51,9 @@ class ProjectWatcher(Watcher[ProjectEdition]):
         self._last = ProjectEdition(folder, Init(), {}, store or Store())
         self._project = Project(Init(), {}, {})
         self._texts: dict[Path, bytes] = {}
-        #: What has been read since then.
+        # The audio files that have been read since then, and those that have changed.
         self._fresh: set[str] = set()
-        self._has_lost_audio = False
+        self._forgotten: set[Path] = set()
 
         self._start(lambda: evolve(self._rebuild(), patience=0), may_be_broken)
         self._progress = None
@@ -72,10 +72,10 @@ class ProjectWatcher(Watcher[ProjectEdition]):
         self._last, self._project = edition, self._loaded.project
         self._texts = {path: self._disk.text(path) for path in self._disk.sources()}
         self._fresh.clear()
-        self._has_lost_audio = False
+        self._forgotten.clear()
 
     def _forget(self, paths: set[Path]) -> None:
-        self._has_lost_audio |= not all(map(os.path.exists, paths))
+        self._forgotten |= paths
         files, audio = {self._files.pop(path) for path in paths}, self._audio
         if files:
             self._audio = Audio(
@@ -139,7 +139,7 @@ class ProjectWatcher(Watcher[ProjectEdition]):
         """Say how long to wait for the rest of a save that may be half done."""
         if self._fresh & (self._audio.unfinished | self._audio.faults.keys()):
             return UNFINISHED_SECONDS
-        patience = DOUBT_SECONDS if self._has_lost_audio else 0.0
+        patience = 0.0 if all(map(os.path.exists, self._forgotten)) else DOUBT_SECONDS
         for path, old in self._texts.items():
             new = self._disk.texts.get(path)
             if new is None:

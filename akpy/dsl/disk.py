@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from akpy.dsl.paths import Files, _list, _Listing
+from akpy.dsl.paths import _WILDCARD, Files, _folded, _list, _Listing
 from akpy.dsl.report import Report
 from akpy.dsl.syntax import Token
 from akpy.model.errors import AkError
@@ -23,8 +23,8 @@ class Disk:
         self.texts: dict[Path, bytes] = {}
         #: What each path or glob stands for, by the source file that has it.
         self.found: dict[tuple[str, str], list[str]] = {}
-        #: Counts the times that files have come or gone.
-        self.layout = 0
+        #: The names of the files and folders that have come or gone, until the next load takes them.
+        self.moved: set[str] = set()
         self._before_reading = before_reading
         self._listings: dict[Path, tuple[_Listing, _Listing]] = {}
         self._sources: list[Path] = []
@@ -33,9 +33,9 @@ class Disk:
         """Read again what has `changed`. Say whether a load may now come out differently."""
         differs = False
         for path in changed:
-            if path in self._listings and self._relist(path):
-                self.found.clear()
-                self.layout += 1
+            if path in self._listings and (names := self._relist(path)):
+                self.moved |= names
+                self.found = {key: files for key, files in self.found.items() if not may_mean(key[1], names)}
                 self._sources, differs = [], True
             if path in self.texts or path in self._sources:
                 old = self.texts.pop(path, None)
@@ -65,13 +65,12 @@ class Disk:
         self._sources = self._sources or self._find_sources()
         return self._sources
 
-    def _relist(self, folder: Path) -> bool:
-        old_folders, old_files = self._listings.pop(folder)
-        folders, files = self.listing(folder)
-        return any(not name.startswith(".") for name in {*old_folders.names} ^ {*folders.names}) or any(
-            _LASTING.fullmatch(name) or not _TEMPORARY.fullmatch(name)
-            for name in {*old_files.names} ^ {*files.names}
-        )
+    def _relist(self, folder: Path) -> set[str]:
+        """Return the names that have come or gone, but for temporary ones."""
+        before, after = self._listings.pop(folder), self.listing(folder)
+        folders, files = ({*old.names} ^ {*new.names} for old, new in zip(before, after, strict=True))
+        lasting = (name for name in files if _LASTING.fullmatch(name) or not _TEMPORARY.fullmatch(name))
+        return {_folded(name) for name in (*folders, *lasting)}
 
     def _find_sources(self) -> list[Path]:
         folder = self.folder
@@ -98,6 +97,11 @@ class Disk:
                 for name in self.listing(folder)[1].names:
                     if name.lower().endswith((".ak", ".ak.txt")) and not name.startswith("."):
                         yield folder / name
+
+
+def may_mean(path: str, names: set[str]) -> bool:
+    """Say whether a path or glob, as it is written, may lead through one of `names`."""
+    return bool(_WILDCARD.search(path)) or not names.isdisjoint(_folded(path).replace("\\", "/").split("/"))
 
 
 class _Warnings(Report):

@@ -47,13 +47,12 @@ class Reloader:
         self._disk = disk
         self._splicers: dict[Path, Splicer] = {}
         self._memory = Memory()
-        self._layout = disk.layout
 
     def load(self) -> Loaded:
         """Return what `load_project` would. Refresh the disk first."""
-        if self._layout != self._disk.layout:
-            self._layout = self._disk.layout
-            self._memory.forget_paths()
+        if self._disk.moved:
+            self._memory.forget_paths(self._disk.moved)
+            self._disk.moved = set()
         loaded = _load(self._disk, self._parse, self._memory)
         # Which of two rivals gets the blame depends on the order of reading.
         return _load(self._disk, self._parse) if _has_errors(loaded.diagnostics) else loaded

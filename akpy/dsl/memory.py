@@ -11,6 +11,7 @@ from typing import Any
 from attrs import Factory, define
 
 from akpy.dsl.context import Context
+from akpy.dsl.disk import may_mean
 from akpy.dsl.kinds import KINDS, WORDS, buses, objects
 from akpy.dsl.names import Names
 from akpy.dsl.splicing import tokens_of
@@ -42,7 +43,7 @@ class _Declaration:
         self.word = item.word(0)
         self.tokens = tokens_of(item)
         self.mentions = {token.text.lower() for token in self.tokens}
-        self.has_paths = any(token.type == STRING for token in self.tokens)
+        self.paths = [token.text for token in self.tokens if token.type == STRING]
         names = (*item.head[1:2], *KINDS[self.word].inner_names(item)) if self.word in KINDS else ()
         self.declares = {name.text.lower() for name in names}
         self.buses = set(_buses_in(item)) if self.word in buses.WORDS else set()
@@ -53,9 +54,10 @@ class Memory:
     def __init__(self) -> None:
         self._known: dict[Item, _Declaration] = {}
 
-    def forget_paths(self) -> None:
-        """For when files have come or gone."""
-        self._forget([each for each in self._known.values() if each.has_paths], set())
+    def forget_paths(self, names: set[str]) -> None:
+        """For when files or folders of these names have come or gone."""
+        known = self._known.values()
+        self._forget([each for each in known if any(may_mean(path, names) for path in each.paths)], set())
 
     def recall(self, context: Context, items: Sequence[Item]) -> list[Item]:
         """Put what is known into `context`, and return the items that have to be read."""

@@ -5,11 +5,14 @@ import threading
 
 import numpy as np
 import pytest
+from attrs import evolve
 
 import akpy
 from akpy.bank import lookout
 from akpy.bank.blocks import BlockReader
+from akpy.bank.drafts import check_draft
 from akpy.bank.editions import Folder
+from akpy.bank.faults import Damage
 from akpy.builder import ProjectWatcher, watching
 from akpy.engine.streams.decoder import Decoder
 from akpy.model.errors import AkError, ProjectError
@@ -188,6 +191,13 @@ def test_saving_by_renaming_gives_one_edition(endless_patience, watcher, project
     stays_quiet(watcher)
 
 
+def test_audio_that_is_away_during_its_save_counts_once_it_is_back(endless_patience, watcher, project):
+    (project / "audio/bird.wav").rename(project / "audio/bird.wav.bak")
+    stays_quiet(watcher)
+    (project / "audio/bird.wav").write_bytes(wav(OTHER))
+    assert np.array_equal(bird(news(watcher)), as_int16(OTHER))
+
+
 def test_folders_may_come_move_and_go(watcher, project, tmp_path):
     make_project(tmp_path / "new/deep", 'sound x "x.wav"\nevent x { play x }', {"x.wav": wav(OTHER)})
     (tmp_path / "new").rename(project / "new")
@@ -251,3 +261,12 @@ def test_closing_ends_a_wait(watcher):
     watcher.close()
     thread.join(20)
     assert not thread.is_alive()
+
+
+def test_the_rules_of_banks_hold_for_what_has_changed(project):
+    with ProjectWatcher(project) as watcher:
+        init, old = watcher.edition.init, watcher.edition.banks["forest"]
+    bird, step = old.contents.objects
+    for objects in ((evolve(bird, bus="none"), step), (bird, step, evolve(step, key="unused"))):
+        with pytest.raises(Damage):
+            check_draft(evolve(old, contents=evolve(old.contents, objects=objects)), init, old)
