@@ -69,7 +69,7 @@ class Instance:
             StepFunction(getattr(self.program, self.form))(self.memory)
         return {name: self._read(slot) for name, slot in self.program.plan.outputs.items()}
 
-    def run(self, steps, **inputs):
+    def run(self, steps, /, **inputs):
         """Return each output over `steps` steps. An input is a list, or a dictionary by step."""
         changes = {
             name: each if isinstance(each, dict) else dict(enumerate(each)) for name, each in inputs.items()

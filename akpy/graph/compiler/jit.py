@@ -1,10 +1,9 @@
 """Compiles node functions with numba. It is imported only when the cache lacks them."""
 
 import ctypes
-import re
 import types as python_types
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, get_type_hints
 
 import llvmlite.binding as llvm
 import numba
@@ -16,25 +15,15 @@ from numba.core.registry import cpu_target
 from numba.core.types.containers import BaseTuple
 from numba.core.types.misc import CPointer
 
-from akpy.graph.compiler.entries import RAISES, define_entry
+from akpy.graph.compiler.entries import define_entry
 from akpy.graph.compiler.machine import symbol_of
-from akpy.graph.compiler.reach import Fingerprints, instructions, own_function, own_members, used_globals
+from akpy.graph.compiler.reach import own_function, own_members, used_globals
+from akpy.graph.compiler.refusals import compile_failure, refuse_foreign_calls
 from akpy.graph.pins import Given, Pin
 from akpy.graph.plan import initial_state
 from akpy.graph.signatures import Signature, refusal
 from akpy.mixer.native import target_machine
-from akpy.model.errors import AkError
 from akpy.model.graphs import Type
-
-_MATH = (
-    *("sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "asinh", "acosh"),
-    *("atanh", "exp", "exp2", "expm1", "log", "log2", "log10", "log1p", "pow", "sqrt", "cbrt", "hypot"),
-    *("fmod", "erf", "erfc", "floor", "ceil", "trunc", "rint"),
-)
-#: All that a node may call. None of it allocates, locks or does I/O.
-C_LIBRARY = frozenset({*_MATH, *(f"{name}f" for name in _MATH), "memcpy", "memmove", "memset"})
-
-_RULE = "a node runs on the audio thread, so it may use only numbers, tuples, `math` and functions like it"
 
 _NUMBA_TYPES: dict[Type | Given | None, Any] = {
     Type.NUMBER: types.float64,
@@ -67,47 +56,8 @@ def compile_nodes(signatures: Sequence[Signature]) -> bytes:
             module.get_function(name).add_function_attribute("alwaysinline")
         passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=2))
         passes.getModulePassManager().run(module, passes)
-        _refuse_foreign_calls(module, signatures[0].function)
+        refuse_foreign_calls(module, signatures[0].function)
         return bytes(machine.emit_object(module))
-
-
-def _refuse_foreign_calls(module: Any, function: Callable[..., Any]) -> None:
-    values = (*module.functions, *module.global_variables)
-    foreign = {each.name for each in values if each.is_declaration and not each.name.startswith("llvm.")}
-    if RAISES in foreign:
-        cure = "return a safe value in place of `raise` or `assert`, and clamp any index to its tuple"
-        reason = f"could raise an exception, which the audio thread cannot take; {cure}"
-        raise refusal(function, reason, _place_of_raise(function))
-    if forbidden := sorted(foreign - C_LIBRARY):
-        raise refusal(function, f"could allocate or take the GIL, as it calls {forbidden[0]}; {_RULE}")
-
-
-def _place_of_raise(function: Callable[..., Any]) -> tuple[str, int] | None:
-    reached = Fingerprints()
-    reached.of(function)
-    for each in reached.functions:
-        for instruction in instructions(each.__code__):
-            if instruction.opname == "RAISE_VARARGS" and instruction.positions:
-                return each.__code__.co_filename, instruction.positions.lineno or 0
-    return None
-
-
-def _compile_failure(function: Callable[..., Any], error: Exception) -> AkError:
-    text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
-    reason = next(
-        (line.strip() for line in text.splitlines() if line.strip() and "Failed in" not in line), ""
-    )
-    if "NRT" in text:
-        reason = "it would allocate memory"
-    reached = Fingerprints()
-    reached.of(function)
-    # numba names the innermost place first, and that may be in numba itself.
-    own = {
-        each.__code__.co_filename.rpartition("/")[2].rpartition("\\")[2]: each for each in reached.functions
-    }
-    places = re.findall(r'File "(?:[^"]*[/\\])?([^"/\\]+)", line (\d+)', text)
-    place = next(((own[name].__code__.co_filename, int(line)) for name, line in places if name in own), None)
-    return refusal(function, f"cannot be compiled ({reason.rstrip(':.')}); {_RULE}", place)
 
 
 class _Unit:
@@ -132,7 +82,7 @@ class _Unit:
             try:
                 self._compiled[key] = self._compile(*key)
             except Exception as error:  # what numba does not support fails in many ways
-                raise _compile_failure(signature.function, error) from None
+                raise compile_failure(signature.function, error) from None
         description = self._compiled[key]
         results = _result_types(signature, description.restype)
 
@@ -201,7 +151,22 @@ class _Unit:
                 {name: self._stand_in(each, user, (*modules, value)) for name, each in members.items()}
             )
             return module
+        if isinstance(value, type) and issubclass(value, tuple) and hasattr(value, "_fields"):
+            if value not in self._helpers:
+                self._helpers[value] = _jit(_converting_constructor(value))
+            return self._helpers[value]
         return value
+
+
+def _converting_constructor(record: Any) -> Any:
+    """To numba `Pair(0, 1)` and `Pair(0.5, 1)` differ in type, so one function could not return both."""
+    hints = get_type_hints(record)
+    forms = {float: "{} * 1.0", int: "{} + 0", bool: "{} != 0"}
+    fields = ", ".join(forms.get(hints.get(name, object), "{}").format(name) for name in record._fields)
+    scope = {"_record": record}
+    exec(f"def _make({', '.join(record._fields)}): return _record({fields})", scope)
+    scope["_make"].__defaults__ = tuple(record._field_defaults.values())
+    return scope["_make"]
 
 
 _jit = numba.njit(

@@ -31,7 +31,7 @@ from akpy.mixer.native import _processor, cache_folder, read_cache
 #: The modules whose text shapes a node's code.
 _COMPILER = (
     *("akpy.graph.compiler.entries", "akpy.graph.compiler.jit", "akpy.graph.compiler.machine"),
-    *("akpy.graph.compiler.reach", "akpy.graph.draws", "akpy.mixer.ports"),
+    *("akpy.graph.compiler.reach", "akpy.graph.compiler.refusals", "akpy.graph.draws", "akpy.mixer.ports"),
 )
 
 _logger = logging.getLogger("akpy")

@@ -91,5 +91,5 @@ class Fingerprints:
             return value.__name__ + self._describe(tuple((members or {}).items()), user, (*modules, value))
         if isinstance(value, enum.EnumType):
             return repr(dict(value.__members__))
-        fields = getattr(value, "_fields", None), getattr(value, "_field_defaults", None)
+        fields = [getattr(value, name, None) for name in ("_fields", "_field_defaults", "__annotations__")]
         return f"{getattr(value, '__module__', '')}.{getattr(value, '__name__', type(value))}{fields}"

@@ -41,11 +41,12 @@ class Timer(NamedTuple):
     is_running: bool
 
 
-def _tick(state: Countdown, stop: int, interval: float, repeat: bool, step: float) -> int:
+def _tick(state: Countdown, start: int, stop: int, interval: float, repeat: bool, step: float) -> int:
     """Fire if the countdown ends in this step, and before the trigger `stop`."""
-    if not state.is_running or state.due >= step:
+    if not state.is_running or state.due > step:
         return NEVER
     tick = int(state.due / step * STEP_FRAMES + _HALF) + 1 if state.due > 0.0 else 1
+    tick = max(tick, start)  # while time stands still, `due` cannot tell the frame
     if tick > STEP_FRAMES or 0 < stop <= tick:
         return NEVER
     state.due += max(interval, step)
@@ -64,12 +65,12 @@ def timer(
     state: Countdown,
     step: TimeStep,
 ) -> Timer:
-    tick = _tick(state, min(start, stop) if start and stop else start + stop, interval, repeat, step)
+    tick = _tick(state, NEVER, min(start, stop) if start and stop else start + stop, interval, repeat, step)
     if start:
         wait = max(interval, 0.0) if wait_first or not repeat else 0.0
         state.due = (start - 1) * step / STEP_FRAMES + wait
         state.is_running = True
-        first = _tick(state, stop if stop >= start else NEVER, interval, repeat, step)
+        first = _tick(state, start, stop if stop >= start else NEVER, interval, repeat, step)
         tick = tick if tick else first
     if stop and stop >= start:
         state.is_running = False
