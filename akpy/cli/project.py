@@ -8,12 +8,14 @@ from pathlib import Path
 
 import click
 
+from akpy.cli.nodes import nodes_option
 from akpy.cli.wording import counted, size_text
 from akpy.model.errors import AkError, Diagnostic, ProjectError
 
 
 @click.command()
 @click.argument("project", metavar="DIR", type=click.Path(path_type=Path, readable=False))
+@nodes_option
 def check(project: Path) -> None:
     """Report every error and warning, and write nothing."""
     from akpy import builder
@@ -37,6 +39,7 @@ def check(project: Path) -> None:
     help="The folder for the banks.",
 )
 @click.option("--watch", is_flag=True, help="Build again at each change, until Ctrl-C.")
+@nodes_option
 def build(project: Path, out: Path, watch: bool) -> None:
     """Build the banks, and their IDs as a Python module."""
     from akpy import builder
