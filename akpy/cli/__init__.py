@@ -9,6 +9,7 @@ import click
 
 from akpy.cli.demo import demo
 from akpy.cli.doctor import doctor
+from akpy.cli.graph import graph
 from akpy.cli.inspect import inspect
 from akpy.cli.new import new
 from akpy.cli.play import play
@@ -20,7 +21,7 @@ _INTERRUPTED = 130
 
 
 @click.group(
-    commands=[new, check, build, inspect, play, doctor, demo],
+    commands=[new, check, build, inspect, play, graph, doctor, demo],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="akpy-audio", message="akpy %(version)s")

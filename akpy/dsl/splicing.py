@@ -1,5 +1,6 @@
 """Parses again only the declarations that an edit has touched. The others stay the same objects."""
 
+from akpy.dsl.graphs.tree import StatementToken
 from akpy.dsl.parser import Document, _parse
 from akpy.dsl.source import Source, decode
 from akpy.dsl.syntax import Item, Token
@@ -56,6 +57,9 @@ class Splicer:
 
 def tokens_of(item: Item) -> list[Token]:
     tokens = [*item.head, item.link, *item.tail] if item.link else [*item.head]
+    for token in tuple(tokens):
+        if isinstance(token, StatementToken):
+            tokens += token.tokens
     for inner in item.items:
         tokens += tokens_of(inner)
     return tokens

@@ -7,7 +7,7 @@ from tests.shared import ROOT
 
 PAGES = [
     (ROOT / f"docs/{name}.md").read_text(encoding="utf-8")
-    for name in ("language", "mixing", "space", "music")
+    for name in ("language", "mixing", "space", "music", "graphs")
 ]
 EXAMPLES = [text for page in PAGES for text in re.findall(r"```ak\n(.*?)```", page, re.S)]
 

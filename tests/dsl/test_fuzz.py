@@ -13,6 +13,7 @@ from akpy.bank.faults import Damage
 from akpy.bank.media import Table
 from akpy.bank.rules.bank import check_bank
 from akpy.bank.rules.init import check_init
+from akpy.dsl.kinds.reach import with_all_posted
 from akpy.model.events import Event, Play
 from akpy.model.media import MediaInfo
 from akpy.model.music import MusicTrack
@@ -25,7 +26,7 @@ FOREST = (ROOT / "authoring/forest/forest.ak").read_text(encoding="utf-8")
 SAMPLES = [
     re.findall(
         r'"[^"\n]*"|`[^`\n]*`|-?[\d.]*\d(?: ?(?:dB|st|k?Hz|m?s|m|deg|cents|%|bpm|bars?|beats?))?'
-        r"|\w+|\.\.|->|\S|\n",
+        r"|\w+|\.\.|->|[<>=!]=|\S|\n",
         re.sub("#.*", "", text),
     )
     for text in [FOREST, *EXAMPLES]
@@ -63,7 +64,10 @@ def check_rules(project):
         if not isinstance(definition, Group | MusicTrack)
     }
     project = evolve(project, events={**project.events, **plays})
-    for listing in (*project.init.banks, *(BankListing("extra", (name,)) for name in plays)):
+    extras = (
+        BankListing("extra", with_all_posted([name], project.events, project.objects)) for name in plays
+    )
+    for listing in (*project.init.banks, *extras):
         contents = contents_of(project, listing)
         entries = [
             SimpleNamespace(file=file, info=MediaInfo(48_000, 2**30, ("FC",))) for file in contents.files

@@ -17,9 +17,8 @@ _TESTS = {"switch_is": GroupKind.SWITCH, "state_is": GroupKind.STATE}
 def check_shape(graph: Graph) -> None:
     """Check what holds whichever nodes of its own the game has registered."""
     require(len(graph.nodes) <= MAX_NODES, "has too many nodes")
-    sources = [each.default for each in graph.inputs], [each.source for each in graph.outputs], [graph.done]
-    connections = [each.source for node in graph.nodes for each in node.connections]
-    for source in (source for some in (*sources, connections) for source in some):
+    connections = (*graph.outputs, *(each for node in graph.nodes for each in node.connections))
+    for source in (graph.done, *(each.default for each in graph.inputs), *(c.source for c in connections)):
         if isinstance(source, Constant):
             check_numbers(source.value)
         elif source is not None:
@@ -49,12 +48,11 @@ def check_graph(graph: Graph, declared: Declared) -> None:
     """Check a graph against the Init, and against the nodes that are registered."""
     kinds, known = {node.kind for node in graph.nodes}, known_nodes()
     if missing := sorted(kinds - known.keys()):
-        needs = (
-            f"the node {missing[0]!r}, which is" if len(missing) == 1 else f"the nodes {missing}, which are"
-        )
+        nodes, are, them = ("node", "is", "it") if len(missing) == 1 else ("nodes", "are", "them")
         raise Unusable(
-            f"has the graph {graph.key!r}, and that needs {needs} not registered; import the module "
-            "that defines each before loading the bank, or name it with --nodes"
+            f"has the graph {graph.key!r}, and that needs the {nodes} {', '.join(map(repr, missing))}, "
+            f"which {are} not registered; import the module that defines {them} before loading the bank, "
+            "or name it with --nodes"
         )
     for fault in analyse(graph).faults:
         where = "" if fault.node is None else f" at the node {graph.nodes[fault.node].name!r}"

@@ -1,7 +1,7 @@
 """Makes the nodes of expressions.
 
-A node is named for its statement and the pins that lead to it, as `body.gain.db` is. So its name depends on
-no other line, and on no constant.
+A node is named for its statement and the pins that lead to it, as `body[gain][db]` is. So its name depends
+on no other line, and on no constant.
 """
 
 from collections import deque
@@ -50,7 +50,7 @@ class Label:
     owner: str
 
     def under(self, pin: str) -> "Label":
-        return Label(f"{self.name}.{written(pin)}", self.owner)
+        return Label(f"{self.name}[{written(pin)}]", self.owner)
 
 
 class Expressions:
@@ -125,18 +125,17 @@ class Expressions:
         return outputs_of(node)
 
     def _call(self, call: tree.Call, label: Label) -> Value:
-        waiting = len(self._waiting)
         try:
             used = graph_named(self._context, call.first, self._graph, self._kinds)
-            signature = None if used else self._signature(call.first)
-            if call.points is not None and not (signature and signature.takes_points):
-                raise Fault(call.first, f"{call.first} takes no points; remove the braces after it")
-            return (
-                self._use(used, call, label) if used else self._node(self._signature(call.first), call, label)
-            )
+            if used:
+                _expect_no_points(call)
+                return self._use(used, call, label)
+            signature = self._signature(call.first)
+            if not signature.takes_points:
+                _expect_no_points(call)
+            return self._node(signature, call, label)
         except Fault:
-            if len(self._waiting) == waiting:
-                self._check_only(call, label)
+            self._check_only(call, label)
             raise
 
     def _check_only(self, call: tree.Call, label: Label) -> None:
@@ -234,3 +233,8 @@ def _single(value: Value, token: Token) -> Source:
         raise Fault(token, f"'{value.kind}' gives no value; let the call stand on a line of its own")
     pins = listed(f"'.{pin}'" for pin in value.outputs)
     raise Fault(token, f"say which output of '{value.kind}' is meant; add {pins}")
+
+
+def _expect_no_points(call: tree.Call) -> None:
+    if call.points is not None:
+        raise Fault(call.first, f"{call.first} takes no points; remove the braces after it")

@@ -110,6 +110,8 @@ def _continues(last: Token, opened: list[str], following: str) -> bool:
         return False
     if _FRESH_START.match(following):
         return False
+    if last.word == ")" and following.lstrip().startswith("{"):
+        return True
     if _PROPERTY.match(following):
         return bool(opened) and last.text in (",", "(")
     return bool(opened) or (

@@ -38,6 +38,8 @@ def read_graph(node: Node) -> list[Child]:
         if isinstance(item.first, StatementToken):
             draft.statements.append(item.first)
             draft.has_errors |= item.first.has_error
+            if item.block is not None and not item.first.has_error:
+                context.report.error(item.first, "this statement takes no block; remove the braces below it")
         elif _declares_a_sound(item):
             with context.report:
                 node.children(item, key, {})

@@ -52,6 +52,7 @@ def check(folder, statements, message, severity="error"):
         ("§done speed > 1", "expected 'done when'"),
         ("§sine_lfo() + 1", "nothing takes this value"),
         ("output x = " + "(" * 48 + "§(1" + ")" * 49, "too long or too deep"),
+        ("§done when true\n{ volume = 0 dB }", "takes no block"),
         ("§click", "expected 'let', 'input', 'output', 'done when', a call or a property"),
         ("wave(click), §loop = forever", "loop: true"),
     ],

@@ -2,7 +2,9 @@
 
 import pytest
 
+from akpy.dsl.disk import Disk
 from akpy.dsl.graphs.reader import node_key
+from akpy.dsl.loader import Reloader
 from akpy.dsl.parser import parse
 from akpy.model.curves import Point, Shape
 from akpy.model.graphs import Constant, GraphInput, Type
@@ -87,6 +89,7 @@ def test_a_siren(tmp_path):
         ("probe(a)", "probe(a, (a))"),
         ('probe("the sum", a + 1)', "probe(the sum, add((a), 1))"),
         ("Time", "time()"),
+        ("curve(a)\n{\n0: 1\n}", "curve((a))"),
     ],
 )
 def test_expressions(tmp_path, text, meaning):
@@ -137,7 +140,7 @@ def test_curves_and_real_time(tmp_path):
     graph = clean(tmp_path, text).objects["g"]
     nodes = nodes_of(graph)
     assert nodes["c"].points == (Point(-1, 0, Shape.EXP3), Point(0.5, -6), Point(2, -96))
-    assert (nodes["c.x"].real_time, nodes["time"].real_time) == (True, False)
+    assert (nodes["c[x]"].real_time, nodes["time"].real_time) == (True, False)
     assert graph.properties.settings[0].value.low == -3
 
 
@@ -243,7 +246,7 @@ def test_nodes_keep_their_names_through_edits(tmp_path):
         'wave("b.wav", timer(20 ms), loop: false)',
         'let hum = wave("a.wav", rate: 2 * time, gain: (0.5 + sine_lfo(-3, phase: 0.25)))',
     )
-    assert sorted(before) == ["hum", "hum.gain", "hum.gain.b", "wave(b.wav)", "wave(b.wav).start"]
+    assert sorted(before) == ["hum", "hum[gain]", "hum[gain][b]", "wave(b.wav)", "wave(b.wav)[start]"]
     assert before.items() <= after.items()
 
 
@@ -263,12 +266,21 @@ def test_each_node_has_its_place(tmp_path):
         "body": (4, 'wave("'),
         "on_start": (4, "on_sta"),
         "on_stop": (4, "on_sto"),
-        "body.gain": (5, "db_to_"),
-        "body.gain.db": (5, "- 10),"),
-        "body.gain.db.a": (5, "/ 10 -"),
+        "body[gain]": (5, "db_to_"),
+        "body[gain][db]": (5, "- 10),"),
+        "body[gain][db][a]": (5, "/ 10 -"),
         "parameter intensity": (5, "intens"),
-        "body.rate": (5, "semito"),
+        "body[rate]": (5, "semito"),
     }
+
+
+def test_places_follow_an_edit_above_the_graph(tmp_path):
+    load(tmp_path, SYNCS + SIREN)
+    reloader = Reloader(disk := Disk(tmp_path))
+    reloader.load()
+    fresh = load(tmp_path, f"\n\nparameter other{SYNCS}{SIREN}")
+    disk.refresh([tmp_path / "main.ak"])
+    assert reloader.load().places == fresh.places
 
 
 def test_the_tree_knows_where_each_part_starts_and_ends():
