@@ -44,7 +44,8 @@ class Part(OpenTrack):
         self.record.in_step = True
         if rise:
             self.record.fade = Ramp(1.0, 0.0, rise.begins, rise.frames, shape_address(rise.shape))
-        self._fall: Slope | None = None
+        self.rise = rise
+        self.last_fall: Slope | None = None
 
     def join_parent(self) -> None:
         assert self.parent
@@ -55,8 +56,8 @@ class Part(OpenTrack):
 
     def fall(self, slope: Slope | None) -> None:
         """End along `slope`. Until that has begun, another may take its place."""
-        if slope != self._fall and self.is_live:
-            self._fall = slope
+        if slope != self.last_fall and self.is_live:
+            self.last_fall = slope
             begins, frames, shape = slope or Slope(0.0, 0)
             self.stage.mixer.send(Op.LEAVE, self.record, shape_address(shape), count=frames, value=begins)
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 
 from attrs import define
 
+from akpy.engine.items import Item
 from akpy.engine.music.arrivals import Arrival
 from akpy.engine.music.joins import Moment
 from akpy.engine.music.metronome import Metronome
@@ -14,6 +15,7 @@ from akpy.engine.music.parts import Lane, Part, Placing, Slope
 from akpy.engine.paths import Path
 from akpy.engine.picking import History, draw, pick_at_random
 from akpy.engine.tracks import NO_FADE, Track
+from akpy.mixer.records import Link
 from akpy.model.music import MusicTrack, TrackKind
 from akpy.model.objects import RandomContainer
 
@@ -32,14 +34,25 @@ class _Switched:
 
 
 class Passage(Part):
-    """It is the present segment from `begins` until `ends`, and may sound before and after."""
+    """It is the present segment from `begins` until `ends`, and may sound before and after.
+
+    Its own fades are those of a switch, which may span many passages. Its `body` has those of a playlist.
+    """
 
     def __init__(
-        self, score: Track, arrival: Arrival, begins: float, opens: float, rise: Slope | None, count: int
+        self,
+        score: Track,
+        arrival: Arrival,
+        begins: float,
+        opens: float,
+        count: int = 0,
+        rise: Slope | None = None,
+        body_rise: Slope | None = None,
     ) -> None:
         chart = arrival.chart
         super().__init__(score, chart.path if chart else score.path, rise)
-        self.arrival, self.chart, self.rise, self.count = arrival, chart, rise, count
+        self.body: Part | None = Part(self, self.path, body_rise)
+        self.arrival, self.chart, self.count = arrival, chart, count
         self.begins, self.opens = begins, opens
         self.origin = begins - (arrival.position or 0.0)
         self.exit = self.ends = self.origin + chart.length if chart else math.inf
@@ -48,8 +61,6 @@ class Passage(Part):
         self.earlier_takes: Mapping[str, History] = {}
         self.takes: Mapping[str, History] = {}
         self.sounds: list[Path] = []
-        #: How it ends by its own join with the next, and by a transition, which may be a later segment's.
-        self._falls: list[Slope | None] = [None, None]
         self._switched: dict[Path, _Switched] = {}
         self._placing: Placing | None = None
 
@@ -58,9 +69,10 @@ class Passage(Part):
     ) -> None:
         self.earlier_takes = takes
         self.takes = takes = dict(takes)
+        assert self.body
         if chart := self.chart:
             is_whole = self.arrival.position is None and self.arrival.join.pre_entry
-            needed_from = self.opens if is_whole or self.rise else self.begins
+            needed_from = self.opens if is_whole or self.rise or self.body.rise else self.begins
             last_end = self.exit + chart.post_exit if is_last else math.inf
             entry = chart.segment.entry * chart.rate
             self._placing = Placing(self.origin, entry, self.opens, needed_from, last_end, is_paced, seed)
@@ -70,23 +82,34 @@ class Passage(Part):
                 else:
                     self._lane(path, _pick(track, takes, draw(seed, path.salt, 1)))
         if not self._switched:
-            self.close()
+            self.body.close()
+        elif not self.body.items:
+            # A track's first item is written in place, which is safe only before the mixer has the track.
+            self.body.add(Item(self.body, None, None, Link.AFTER_START, 0))
+        self.body.join_parent()
+        self.close()
         self.join_parent()
+
+    @property
+    def is_lost(self) -> bool:
+        """Whether the mixer has faded it out because it heard too late that it should not."""
+        return self.record.has_left and not self.last_fall
 
     def end_at(self, time: float) -> None:
         self.ends = time
         if self.metronome:
             self.metronome.until = time
 
-    def leave_by(self, slope: Slope | None, is_transition: bool) -> None:
-        self._falls[is_transition] = slope
-        self.fall(min(filter(None, self._falls), key=lambda fall: fall.ends, default=None))
+    def give_way(self, slope: Slope | None) -> None:
+        """End along `slope` for the segment that follows on the exit."""
+        if self.body:
+            self.body.fall(slope)
 
     def settle(self) -> None:
         """Let it end with its sounds. Its switch tracks stay as they are."""
-        if self._switched:
+        if self._switched and self.body:
             self._switched = {}
-            self.close()
+            self.body.close()
 
     def pass_by(self) -> None:
         """Note that it is no longer the present segment."""
@@ -102,7 +125,9 @@ class Passage(Part):
 
     def release(self) -> None:
         super().release()
-        self._switched = {}
+        self.body, self._switched = None, {}
+        if self.parent and self.is_lost:
+            self.stage.hungry[self.parent] = None
 
     def outdated_tracks(self, read: TakeReader) -> list[tuple[Path, MusicTrack]]:
         tracks = self.chart.tracks if self.chart and self._switched else ()
@@ -147,13 +172,13 @@ class Passage(Part):
         needed_from: float = -math.inf,
     ) -> Lane | None:
         track, placing = path.definition, self._placing
-        assert isinstance(track, MusicTrack) and placing
+        assert isinstance(track, MusicTrack) and placing and self.body
         if take is None or not track.takes[take].clips:
             return None
         placing = placing._replace(
             opens=max(placing.opens, opens), needed_from=max(placing.needed_from, needed_from)
         )
-        lane = Lane(self, path, track.takes[take].clips, placing, rise)
+        lane = Lane(self.body, path, track.takes[take].clips, placing, rise)
         self.sounds += (
             item.sound for item in lane.items.values() if item.sound and item.sound not in self.sounds
         )

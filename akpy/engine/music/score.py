@@ -26,7 +26,7 @@ from akpy.engine.tracks import OpenTrack, Start, Track
 from akpy.mixer.protocol import Op
 from akpy.mixer.records import MAX_PACE
 from akpy.model.curves import Fade
-from akpy.model.music import Join, Music, MusicSwitch, MusicTrack, Speed, Stinger, Sync
+from akpy.model.music import Music, MusicSwitch, MusicTrack, Speed, Stinger, Sync
 
 _ON_THE_GRID = Sync.NEXT_BEAT, Sync.NEXT_BAR, Sync.NEXT_GRID
 
@@ -68,6 +68,8 @@ class Score(OpenTrack):
         timeline, moment = self._timeline, self._moment()
         timeline.forget_before(clock_of(self.record).at(self.stage.syncs.now))
         timeline.plan(moment)
+        if (present := self._present(moment.now)).is_lost and not self._is_stopping:
+            timeline.jump(present, None, moment)
         self._follow(moment)
         timeline.plan(moment)
         if self._is_closed != timeline.is_complete:
@@ -98,18 +100,14 @@ class Score(OpenTrack):
 
     def seek(self, amount: float, is_share: bool = False, to_cue: bool = False) -> None:
         """Go to a place in the present segment: seconds from its entry, or a share of its length."""
-        timeline, moment = self._timeline, self._moment()
+        moment = self._moment()
         present = self._present(moment.now)
         if not (chart := present.chart):
             return
         position = min(amount * (chart.length if is_share else chart.rate), chart.length)
         if to_cue:
             position = min([0.0, *chart.cues_called(None)], key=lambda cue: abs(cue - position))
-        arrival = evolve(present.arrival, join=Join(), position=position, is_resumed=False)
-        source = timeline.passages[timeline.index_at(moment.now - 0.5)]
-        timeline.take_back(moment)
-        timeline.cut(source, arrival, moment.now + moment.lead(arrival), moment, present.earlier_takes)
-        timeline.keep_change()
+        self._timeline.jump(present, position, moment)
         self.top_up()
 
     def trigger(self, name: str, frame: int) -> None:

@@ -7,6 +7,8 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from attrs import evolve
+
 from akpy.engine.callbacks import MusicCallbacks
 from akpy.engine.music.arrivals import Arranger, Arrival, Chain
 from akpy.engine.music.charts import Chart
@@ -20,7 +22,7 @@ from akpy.engine.picking import History, mix
 from akpy.engine.properties import Node
 from akpy.engine.tracks import HORIZON_SECONDS, Track
 from akpy.mixer.records import MAX_PACE
-from akpy.model.music import Sync, SyncPoint
+from akpy.model.music import Join, Sync, SyncPoint
 
 
 class _Change(NamedTuple):
@@ -45,7 +47,7 @@ class Timeline:
         #: No transition starts before the last one has arrived.
         self._settled = -math.inf
         self._passed = 0
-        self.passages = [Passage(score, Arrival(None, Cursor(), None), -math.inf, -math.inf, None, 0)]
+        self.passages = [Passage(score, Arrival(None, Cursor(), None), -math.inf, -math.inf)]
         self.passages[0].release()
 
     @property
@@ -78,9 +80,9 @@ class Timeline:
             self._passed += 1
         if passages[-1].ends < time + 1:
             passages[-1].settle()
-        gone = min(self.index_at(time - self._reach), self._passed)
-        del passages[:gone]
-        self._passed -= gone
+        while self._passed and not passages[0].is_live and passages[0].ends < time - self._reach:
+            del passages[0]
+            self._passed -= 1
 
     def next_point(
         self, point: SyncPoint, soonest: float, passage: Passage, after: float = -math.inf
@@ -118,7 +120,9 @@ class Timeline:
             sync = self.next_point(rule.at, moment.now + lead, source, after=start)
             if sync is not None:
                 position = sync - source.origin if source.chart else 0.0
-                self.cut(source, arranger.changed(source.arrival, position, chain), sync, moment)
+                self._cut(
+                    source, arranger.changed(source.arrival, position, chain), sync, moment, source.takes
+                )
                 return
             index += 1
             if index == len(passages):
@@ -130,11 +134,19 @@ class Timeline:
         if change and change.opens >= moment.now:
             self.drop_after(change.source)
             for passage in change.faded:
-                passage.leave_by(None, is_transition=True)
+                passage.fall(None)
             self._settled = change.settled_before
 
-    def keep_change(self) -> None:
-        """Make the last transition final."""
+    def jump(self, present: Passage, position: float | None, moment: Moment) -> None:
+        """Play `present` anew from `position`, or from where it should be. This cannot be taken back."""
+        arrival = evolve(present.arrival, join=Join(), position=position or 0.0, is_resumed=position is None)
+        sync = moment.now + moment.lead(arrival)
+        if position is None:
+            sync = min(sync, present.exit)
+            arrival = evolve(arrival, position=sync - present.origin)
+        source = self.passages[self.index_at(moment.now - 0.5)]
+        self.take_back(moment)
+        self._cut(source, arrival, sync, moment, present.earlier_takes)
         self._change = None
 
     def drop_after(self, passage: Passage) -> None:
@@ -142,25 +154,21 @@ class Timeline:
             self.passages.pop().cancel()
         self._passed = min(self._passed, len(self.passages) - 1)
         passage.end_at(passage.exit)
-        passage.leave_by(None, is_transition=False)
+        passage.give_way(None)
 
-    def cut(
-        self,
-        source: Passage,
-        arrival: Arrival,
-        sync: float,
-        moment: Moment,
-        takes: Mapping[str, History] | None = None,
+    def _cut(
+        self, source: Passage, arrival: Arrival, sync: float, moment: Moment, takes: Mapping[str, History]
     ) -> None:
         """Leave `source` at `sync` for `arrival`."""
         self.drop_after(source)
         source.end_at(sync)
         fall = moment.departure(source.chart, source.exit, arrival.join, sync) if source.chart else None
         # The segments before it may still be sounding, or the fade may begin in them.
-        faded = [each for each in self.passages if fall and each.arrival.chain is source.arrival.chain]
+        piece = (each for each in self.passages if each.arrival.chain is source.arrival.chain)
+        faded = [each for each in piece if fall and not (each.last_fall and each.last_fall.ends <= fall.ends)]
         for passage in faded:
-            passage.leave_by(fall, is_transition=True)
-        first = self._append(arrival, moment, source.takes if takes is None else takes, is_new=True)
+            passage.fall(fall)
+        first = self._append(arrival, moment, takes, is_new=True)
         opens = min(first.opens, fall.begins if fall else math.inf)
         self._change = _Change(source, faded, opens, self._settled)
         self._settled = first.ends if arrival.then else first.begins
@@ -170,7 +178,7 @@ class Timeline:
     def overlay(self, chart: Chart, sync: float, moment: Moment, takes: Mapping[str, History]) -> Passage:
         """Play a stinger, of which only the cues are reported."""
         arrival = Arrival(chart, Cursor(), None)
-        passage = Passage(self._score, arrival, sync, moment.opening(arrival, sync), None, 0)
+        passage = Passage(self._score, arrival, sync, moment.opening(arrival, sync))
         passage.fill(takes, self._read, mix(self._arranger.walker.seed, round(sync)), self._is_paced, False)
         passage.settle()
         if chart.cues and (on_cue := self._score.instance.on_music.on_cue):
@@ -188,7 +196,7 @@ class Timeline:
         if last.opens > time or not last.chart or self.is_complete:
             return False
         arrival = self._arranger.after(last.arrival)
-        last.leave_by(moment.departure(last.chart, last.exit, arrival.join, last.exit), is_transition=False)
+        last.give_way(moment.departure(last.chart, last.exit, arrival.join, last.exit))
         self._append(arrival, moment, last.takes, is_new=last.arrival.then is not None)
         return True
 
@@ -198,9 +206,9 @@ class Timeline:
         score, last, chart = self._score, self.passages[-1], arrival.chart
         sync = last.ends
         opens, rise = moment.opening(arrival, sync), moment.rise(arrival.join.fades, sync)
-        if not (rise or is_new) and last.rise and last.rise.ends > opens:
-            rise = last.rise
-        passage = Passage(score, arrival, sync, opens, rise, last.count + bool(chart))
+        carried = last.rise if last.rise and last.rise.ends > opens else None
+        rises = (rise, None) if is_new else (carried, rise)
+        passage = Passage(score, arrival, sync, opens, last.count + bool(chart), *rises)
         self.passages.append(passage)
         seed = mix(self._arranger.walker.seed, passage.count)
         passage.fill(takes, self._read, seed, self._is_paced, self.is_complete)
