@@ -8,7 +8,7 @@ BIN := .venv/bin
 PROJECTS := $(sort $(patsubst authoring/%/,%,$(dir $(wildcard authoring/*/*.ak))))
 DEVICE_PACKAGES := libportaudio2 pulseaudio pulseaudio-utils libasound2-plugins
 
-.PHONY: demo banks test lint bench device-packages
+.PHONY: demo banks test lint bench device-packages browser
 .NOTPARALLEL:
 
 demo: banks
@@ -18,7 +18,7 @@ banks: .venv/core.stamp
 	for project in $(PROJECTS); do $(BIN)/akpy build authoring/$$project -o banks/$$project || exit; done
 
 test: export AKPY_CACHE_DIR := $(CURDIR)/.venv/akpy-cache
-test: lint device-packages
+test: lint device-packages browser
 	$(BIN)/python -c 'from akpy.mixer.native import load_library; load_library()'
 	$(BIN)/pytest -q -n auto --maxprocesses 8 --dist worksteal -m 'not device'
 	$(BIN)/pytest -q -m device
@@ -29,7 +29,7 @@ lint: .venv/dev.stamp
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
-bench: .venv/dev.stamp
+bench: .venv/dev.stamp browser
 	@test -d .openal/lib || { command -v micromamba >/dev/null && \
 		micromamba create -y -q -p "$(CURDIR)/.openal" --override-channels -c conda-forge openal-soft=1.25; } || \
 		echo "To compare with OpenAL Soft, put micromamba on the PATH (see mamba.readthedocs.io) and run this again."
@@ -40,6 +40,12 @@ device-packages: .venv/dev.stamp
 		apt-get update -qq && \
 		DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $(DEVICE_PACKAGES); } || \
 		echo "They will be skipped. On Debian or Ubuntu: sudo apt install $(DEVICE_PACKAGES)"
+
+browser: .venv/dev.stamp
+	@$(BIN)/python -m benchmarks.browser || { [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null && \
+		apt-get update -qq && \
+		DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium; } || \
+		echo "They will be skipped. On Debian: sudo apt install chromium"
 
 $(BIN)/pip:
 	@test -n "$(PYTHON)" || { echo "akpy needs Python 3.11 or later, and none is on the PATH."; exit 1; }

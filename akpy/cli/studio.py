@@ -1,0 +1,31 @@
+"""`akpy studio`."""
+
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+
+@click.command()
+@click.argument("project", metavar="DIR", type=click.Path(path_type=Path, readable=False))
+@click.option("--port", type=click.IntRange(0, 65_535), default=0, help="By default, any that is free.")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+def studio(project: Path, port: int, no_browser: bool) -> None:
+    """Open the project in the studio, a local web page."""
+    import threading
+    import webbrowser
+
+    from akpy.studio.libraries import library_folders
+
+    # Without the extra, this says so before the import below can fail.
+    library_folders()
+    from akpy.studio.server import Server
+
+    with Server(project, port) as server, suppress(KeyboardInterrupt):
+        click.echo(f"The studio is at {server.url}\nPress Ctrl-C to end it.")
+        if not no_browser:
+            # With some browsers the call lasts as long as their window.
+            threading.Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()
+        while True:
+            time.sleep(3600)

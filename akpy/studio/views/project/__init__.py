@@ -1,0 +1,7 @@
+"""The Project view."""
+
+from akpy.studio.core import Studio
+
+
+def attach(studio: Studio) -> None:
+    pass
