@@ -68,7 +68,7 @@ class Studio:
         status = {
             "name": self.root.name,
             "revision": snapshot.revision,
-            "files": snapshot.versions,
+            "files": {path: document.version for path, document in snapshot.documents.items()},
             "problems": self.problems(snapshot.diagnostics),
             "unread": snapshot.unread,
             "fault": snapshot.fault,

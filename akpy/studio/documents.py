@@ -53,12 +53,21 @@ class Documents:
         with self._lock:
             file = self._file(path)
             if known := self._known.get((path, version or MISSING)):
-                return self._keep(known)
+                return self.keep(known)
             if (data := _read(file, path)) is None:
                 raise AkError(f"{path} does not exist")
             if version not in (None, version_of(data)):
                 raise AkError(f"{path} has changed on disk; make the change again")
-            return self._keep(self._known.get((path, version_of(data))) or Document(path, data))
+            return self.keep(self._known.get((path, version_of(data))) or Document(path, data))
+
+    def keep(self, document: Document) -> Document:
+        """Let `open` find a version that a page is about to show, also once the file has changed."""
+        with self._lock:
+            key = document.path, document.version
+            self._known[key] = self._known.pop(key, document)
+            if len(self._known) > _VERSIONS_KEPT:
+                del self._known[next(iter(self._known))]
+            return self._known[key]
 
     def edit(self, document: Document, edits: Iterable[Edit], label: str) -> Document:
         """Save `edits` as one step of undo, or raise `Conflict` if the file is no longer `document`."""
@@ -91,7 +100,7 @@ class Documents:
                 self._done.append(step)
                 self._undone.clear()
                 self._on_saved(step.after.path)
-            return self._keep(step.after)
+            return self.keep(step.after)
 
     def _travel(self, source: deque[_Step], destination: deque[_Step]) -> str | None:
         with self._lock:
@@ -100,7 +109,7 @@ class Documents:
             step = source[-1]
             self._write(step.before, step.after.version)
             source.pop()
-            destination.append(_Step(step.label, step.after, self._keep(step.before)))
+            destination.append(_Step(step.label, step.after, self.keep(step.before)))
             self._on_saved(step.before.path)
             return step.label
 
@@ -124,13 +133,6 @@ class Documents:
         if file.suffix.lower() != ".ak" or any(part.startswith(".") for part in path.split("/")):
             raise AkError(f"{path} is not a source file of the project; the studio opens only .ak files")
         return file
-
-    def _keep(self, document: Document) -> Document:
-        key = document.path, document.version
-        self._known[key] = self._known.pop(key, document)
-        if len(self._known) > _VERSIONS_KEPT:
-            del self._known[next(iter(self._known))]
-        return self._known[key]
 
 
 def _staged(path: Path, data: bytes, like: Path) -> Path:

@@ -1,4 +1,4 @@
-"""What passes between the pages and the views: calls with their replies, and topics with their latest news."""
+"""What passes between pages and views: calls with their replies, and topics with their latest news."""
 
 import asyncio
 import inspect

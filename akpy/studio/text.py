@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from akpy.dsl.parser import _parse
 from akpy.dsl.source import _ESCAPED_BYTE, _LINE_END, NotTextError, _encoding_of, decode
-from akpy.dsl.syntax import QUOTED, STRING, Item, Token
+from akpy.dsl.syntax import Item, Token
 from akpy.model.errors import AkError
 
 _MARKS = {
@@ -65,8 +65,7 @@ class Document:
     def span(self, first: Token, last: Token | None = None) -> tuple[int, int]:
         """Return the start and end in `text` of a token or a run of them, with quotes and backticks."""
         last = last or first
-        length = len(last.text) + 2 * (last.type in (STRING, QUOTED))
-        return self.offset(first.line, first.column), self.offset(last.line, last.column) + length
+        return self.offset(first.line, first.column), self.offset(last.line, last.end_column)
 
     def edited(self, edits: Iterable[Edit]) -> "Document":
         """Apply edits that do not overlap. What they add gets the file's encoding and usual line end."""

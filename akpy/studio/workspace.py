@@ -18,18 +18,17 @@ from attrs import Factory, evolve, frozen
 from akpy.bank.lookout import Lookout
 from akpy.bank.media import Entry
 from akpy.builder.attachments import with_attachments
-from akpy.builder.audio import Audio, read_audio
+from akpy.builder.audio import Audio, no_progress, read_audio
 from akpy.builder.diagnosis import diagnose
-from akpy.dsl import Loaded, load_project
-from akpy.dsl.parser import parse
-from akpy.dsl.source import NotTextError
-from akpy.dsl.syntax import Item
+from akpy.dsl import Loaded
+from akpy.dsl.loader import Reloader
 from akpy.model.errors import AkError, Diagnostic
 from akpy.model.media import media_key, stored_sounds
 from akpy.model.objects import Sound
 from akpy.model.project import Init, Project
 from akpy.studio.confinement import OUTSIDE, ConfinedDisk, is_inside
-from akpy.studio.text import version_of
+from akpy.studio.declarations import Declaration, declarations_in
+from akpy.studio.text import Document
 
 _log = logging.getLogger("akpy")
 
@@ -50,8 +49,8 @@ class Snapshot:
     revision: int = 0  # 0 until the project has first been read
     loaded: Loaded = _NOTHING
     diagnostics: tuple[Diagnostic, ...] = ()
-    versions: Mapping[str, str] = Factory(dict)  # of each source file
-    items: Mapping[str, tuple[Item, ...]] = Factory(dict)  # of each source file
+    documents: Mapping[str, Document] = Factory(dict)  # by path
+    declarations: tuple[Declaration, ...] = ()
     entries: Mapping[str, Entry] = Factory(dict)  # by `media_key`
     sizes: Mapping[str, int] = Factory(dict)  # of the audio files
     unread: int = 0  # the sounds whose audio is still to be read
@@ -74,6 +73,7 @@ class Workspace:
         self.listeners: list[Callable[[Snapshot], None]] = []
         self._lookout = Lookout(root)
         self._disk = ConfinedDisk(root, self._lookout.note)
+        self._reloader = Reloader(self._disk)
         self._audio = Audio({}, {})
         self._files: dict[Path, str] = {}  # each audio file that has been read, as `Sound.file`
         self._sizes: dict[str, int] = {}
@@ -147,18 +147,24 @@ class Workspace:
             loaded, sources, fault = self._load(), self._disk.sources(), None
         except AkError as error:
             loaded, sources, fault = _NOTHING, [], str(error)
-        versions, items = {}, {}
+        documents, declarations = {}, list[Declaration]()
         for path in sources:
-            with suppress(OSError, NotTextError):
-                data = self._disk.text(path)
-                items[self.relative(path)] = parse(str(path), data).items
-                versions[self.relative(path)] = version_of(data)
+            with suppress(OSError, AkError):
+                name, data = self.relative(path), self._disk.text(path)
+                old = self.snapshot.documents.get(name)
+                documents[name] = old if old and old.data == data else Document(name, data)
+                # The next load moves these tokens, so the snapshot cannot keep them.
+                declarations += declarations_in(name, self._reloader._parse(path, data).items)
         self._unread = self._unread_of(loaded)
         if len(self._unread) <= _BATCH and self.snapshot.revision:
             self._read(self._unread)
             self._unread = []
         self._tell(
-            loaded=loaded, diagnostics=self._diagnose(loaded), versions=versions, items=items, fault=fault
+            loaded=loaded,
+            diagnostics=self._diagnose(loaded),
+            documents=documents,
+            declarations=tuple(declarations),
+            fault=fault,
         )
 
     def _read_on(self) -> None:
@@ -183,7 +189,7 @@ class Workspace:
             listener(self.snapshot)
 
     def _load(self) -> Loaded:
-        loaded = with_attachments(load_project(self.root, self._disk))
+        loaded = with_attachments(self._reloader.load())
         return evolve(loaded, diagnostics=tuple(map(self._explained, loaded.diagnostics)))
 
     def _explained(self, diagnostic: Diagnostic) -> Diagnostic:
@@ -213,6 +219,6 @@ class Workspace:
                 continue
             with suppress(OSError):
                 self._sizes[file] = path.stat().st_size
-        read = read_audio(self.root, [s for s in sounds if s.file not in faults], None, lambda *_: None)
+        read = read_audio(self.root, [s for s in sounds if s.file not in faults], None, no_progress)
         self._audio.entries.update(read.entries)
         faults.update(read.faults)

@@ -52,7 +52,7 @@ def tab(browser):
 
 @pytest.fixture
 def visit(server, tab):
-    """Give `visit(view)`, which returns the page. An error in it, or a breach of its policy, fails the test."""
+    """Give `visit(view)`, which returns the page. An error or a breach of policy in it fails the test."""
     faults = []
 
     def on_console(message):
