@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from attrs import evolve
 
+from akpy.graph.pins import Given
 from akpy.graph.signatures import Signature, Subject, read_signature, refusal
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -27,7 +28,8 @@ def node(function: F) -> F:
     Running its module again replaces it, for the graphs that are compiled from then on.
     """
     signature = read_signature(function)
-    if signature.port or signature.takes_points:
+    is_special = any(pin.is_feedback for pin in signature.inputs)
+    if is_special or {Given.PORT, Given.POINTS, Given.NAME_ID} & set(signature.parameters):
         raise refusal(function, "takes a parameter that only built-in nodes can have")
     taken = built_in_nodes().get(signature.name)
     if taken and (taken.port or taken.subject or taken.name in _OPERATORS):
