@@ -144,7 +144,8 @@ def test_the_examples_of_the_page_run(tmp_path, monkeypatch, capsys):
 
 def test_the_page_has_every_node_with_its_pins_and_every_public_name():
     for name, signature in built_in_nodes().items():
-        row, call = re.search(rf"^(\|[^|]*?`{name}(?:\(([^`]*)\))?`.*)", PAGE, re.MULTILINE).groups("")
+        inputs = r"\(([^`]*)\)" if signature.inputs else r"(?:\(([^`]*)\))?"
+        row, call = re.search(rf"^(\|[^|]*?`{name}{inputs}`.*)", PAGE, re.MULTILINE).groups("")
         assert re.findall(r"(?:^|, )([a-z_]+)", call) == [pin.name for pin in signature.inputs], name
         assert len(signature.outputs) < 2 or ", ".join(f"`{pin.name}`" for pin in signature.outputs) in row
     members = {name: member for name, member in vars(GraphRunner).items() if name[0] != "_"}
