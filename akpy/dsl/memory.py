@@ -12,17 +12,30 @@ from attrs import Factory, define
 
 from akpy.dsl.context import Context
 from akpy.dsl.disk import may_mean
+from akpy.dsl.graphs.drafts import DraftGraph
 from akpy.dsl.kinds import KINDS, WORDS, buses, objects
 from akpy.dsl.names import Names
 from akpy.dsl.splicing import tokens_of
 from akpy.dsl.syntax import STRING, Item, Token
+from akpy.graph.registry import known_nodes
 from akpy.model.errors import Diagnostic
 
 #: The kinds that leave nothing in the context but names, definitions, tokens in a dict, and deferred
-#: checks of the form `partial(check, context, ..., token)`. Others are read at every load.
-_REMEMBERED = frozenset(
-    ("sound", "tone", "external", "silence", "random", "sequence", "switch", "blend", "group", "event")
-)
+#: checks of the form `partial(check, context, ..., token)`. A graph also leaves its draft, for
+#: the graphs that copy it. Others are read at every load.
+_REMEMBERED = {
+    "sound",
+    "tone",
+    "external",
+    "silence",
+    "random",
+    "sequence",
+    "switch",
+    "blend",
+    "group",
+    "graph",
+    "event",
+}
 _OTHER_OBJECTS = objects.READERS.keys() - _REMEMBERED
 
 #: These can change what any text means.
@@ -36,6 +49,7 @@ class _Meaning:
     entries: list[tuple[str, Any, Token]] = Factory(list)
     definitions: list[tuple[str, str, Any]] = Factory(list)
     checks: list[partial[None]] = Factory(list)
+    graphs: list[DraftGraph] = Factory(list)
 
 
 class _Declaration:
@@ -53,6 +67,7 @@ class _Declaration:
 class Memory:
     def __init__(self) -> None:
         self._known: dict[Item, _Declaration] = {}
+        self._nodes = known_nodes()
 
     def forget_paths(self, names: set[str]) -> None:
         """For when files or folders of these names have come or gone."""
@@ -71,6 +86,10 @@ class Memory:
             list(known.values()) if is_all else gone + come, {name.lower() for _, name in before ^ after}
         )
 
+        if self._nodes != (nodes := known_nodes()):
+            self._nodes = nodes
+            self._forget([each for each in known.values() if "graph" in each.mentions], set())
+
         fields = vars(context)
         for each in known.values():
             if meaning := each.meaning:
@@ -80,6 +99,8 @@ class Memory:
                     fields[field][key] = token
                 for field, key, definition in meaning.definitions:
                     fields[field].definitions[key] = definition
+                for graph in meaning.graphs:
+                    context.graphs[graph.key] = graph
                 for check in meaning.checks:
                     context.deferred.append(partial(check.func, context, *check.args, **check.keywords))
         return [item for item, each in known.items() if not each.meaning]
@@ -107,8 +128,11 @@ class Memory:
         for field, tokens in (("objects", context.origins), ("events", context.events.declarations)):
             definitions = getattr(context, field).definitions
             for key, token in tokens.items():
-                if token in owners:
+                if token in owners and key in definitions:  # the node of a graph has only a place
                     owners[token].definitions.append((field, key, definitions[key]))
+        for graph in context.graphs.values():
+            if graph.token in owners:
+                owners[graph.token].graphs.append(graph)
         for check in context.deferred:
             if isinstance(check, partial) and check.args[0] is context:
                 owner = next((owners[a] for a in check.args if isinstance(a, Token) and a in owners), None)

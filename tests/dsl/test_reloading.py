@@ -8,6 +8,7 @@ import pytest
 from akpy.dsl import load_project
 from akpy.dsl.disk import Disk
 from akpy.dsl.loader import Reloader
+from akpy.graph.registry import forget_module, node
 from tests.dsl.projects import EXAMPLES, audio_named_in, write
 from tests.shared import ROOT
 
@@ -23,6 +24,9 @@ event go { play pick, set speed = 9 }
 event again { post go, reset playlist pick }
 sound alone "c.wav"
 event last { play alone }
+graph inner { output x = time * 2 }
+graph outer { wave(pick, gain: inner()), post_event(again) }
+graph apart { wave("c*.wav") }
 """
 
 
@@ -65,6 +69,11 @@ def project(tmp_path):
         ("play pick", "post again"),
         ("event go", "event gone"),
         ("{ play alone }", "{ }"),
+        ("time * 2", "time * 3"),
+        ("aux_bus hall { }", "aux_bus hall { }\nparameter time"),
+        ("output x = time * 2", "output x = on_stop"),
+        ('sound b "b.wav"', "silence b"),
+        ("gain: inner()", "gain: inner() / inner()"),
     ],
 )
 def test_an_edit_reaches_the_declarations_that_depend_on_it(project, old, new):
@@ -82,6 +91,20 @@ def test_declarations_that_an_edit_does_not_reach_are_not_read_again(project):
     last = project.save(project.folder / "main.ak", text).project
     assert last.objects["alone"] is again.objects["alone"]
     assert last.events["last"] is again.events["last"]
+    assert last.objects["apart"] is again.objects["apart"]
+
+
+def test_graphs_are_read_again_when_the_nodes_change(project):
+    def time(offset: float) -> float:
+        return offset
+
+    path = project.folder / "main.ak"
+    try:
+        node(time)
+        assert "is a node, not a wire" in project.save(path, TEXT).diagnostics[0].message
+    finally:
+        forget_module(__name__)
+    assert project.save(path, TEXT).project == project.first.project
 
 
 def edited(text, chance):

@@ -68,7 +68,11 @@ def wire_graphs(context: Context) -> None:
     def uses(user: DraftGraph) -> Iterator[tuple[DraftGraph, Token]]:
         for statement in user.statements:
             for name, following in pairwise(statement.tokens):
-                if following.word == "(" and (used := graph_named(context, name, user, kinds)):
+                if (
+                    following.word == "("
+                    and (used := graph_named(context, name, user, kinds))
+                    and not used.is_wired
+                ):
                     yield used, name
 
     def on_cycle(cycle: list[DraftGraph], token: Token) -> None:
@@ -76,7 +80,9 @@ def wire_graphs(context: Context) -> None:
         context.report.error(token, f"the graph {token} uses itself, in a cycle: {names}; remove one use")
         cycle[-1].has_errors = True
 
-    for draft in in_order([context.graphs[key] for key in sorted(context.graphs)], uses, on_cycle):
+    # Some may be remembered from an earlier load.
+    drafts = [draft for _, draft in sorted(context.graphs.items()) if not draft.is_wired]
+    for draft in in_order(drafts, uses, on_cycle):
         _wire(context, draft, kinds)
 
 
