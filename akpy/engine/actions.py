@@ -77,16 +77,12 @@ class ActionRunner:
     def __init__(self, stage: Stage, space: Space, seed: int) -> None:
         self.stage, self._space = stage, space
         self._seed = mix(seed, 0)
-        private = ModulatorScope.SOUND, ModulatorScope.PLAYING
-        self._private_inputs = {
-            name for name, each in stage.syncs.modulators.items() if each.scope in private
-        }
 
     def post(self, instance: Instance, at: int, after: Instance | None) -> None:
         stage, event = self.stage, instance.event.definition
         stage.instances[instance.id] = instance.game_object.instances[instance.id] = instance
         if instance.place:
-            emitter = self._space.copy_at(instance.game_object.emitter, instance.place)
+            emitter = self._space.copy_at(instance.game_object.emitter, instance.place, stage.buses.addresses)
             instance.scope = Scope(ModulatorScope.PLAYING, instance.game_object, emitter)
         seed = mix(self._seed, instance.id)
         leader = after.root if after else None
@@ -224,7 +220,7 @@ class ActionRunner:
         return track
 
     def _prepare_scope(self, instance: Instance, action: Play) -> None:
-        if instance.event.bank.needs_own_scope(action.target, self._private_inputs):
+        if instance.event.bank.needs_own_scope(action.target, self.stage.syncs.private_inputs):
             instance.own_scope()
 
     def _inherited_delay(self, path: Path | None, seed: int) -> int:

@@ -38,6 +38,14 @@ def bypass(stage: Stage, game_object: Scope, action: Bypass, frame: int) -> None
                 cell.glide(stage.mixer, float(is_bypassed(scope, *key)), syncs.now, max(frame, syncs.now), 0)
 
 
+def adjust_buses_again(stage: Stage) -> None:
+    """Add what actions have done so far to the nodes of buses that have been revised."""
+    game = stage.syncs.game
+    for target, values in game.adjustments.items():
+        for level in values if target.kind is TargetKind.BUS else ():
+            _attach(stage, game, target, level)
+
+
 def _holder(stage: Stage, game_object: Scope, target: Target | None, scope: objects.Scope) -> Scope:
     is_global = scope is objects.Scope.GLOBAL or (target is not None and target.kind is TargetKind.BUS)
     return stage.syncs.game if is_global else game_object
@@ -65,9 +73,14 @@ def _values(
     values = holder.adjustments.setdefault(target, {})
     if level not in values:
         values[level] = Value(_at_rest(level))
-        for node in _nodes_of(stage, holder, target, is_mute=level is None):
-            node.add_term(stage.mixer, level or Level.GAIN, values[level], in_decibels=level is Level.GAIN)
+        _attach(stage, holder, target, level)
     return [values[level]]
+
+
+def _attach(stage: Stage, holder: Scope, target: Target, level: Level | None) -> None:
+    value = holder.adjustments[target][level]
+    for node in _nodes_of(stage, holder, target, is_mute=level is None):
+        node.add_term(stage.mixer, level or Level.GAIN, value, in_decibels=level is Level.GAIN)
 
 
 def _nodes_of(stage: Stage, holder: Scope, target: Target, is_mute: bool) -> list[Node]:
@@ -75,8 +88,11 @@ def _nodes_of(stage: Stage, holder: Scope, target: Target, is_mute: bool) -> lis
         pairs = (pair for scope in holder.family() for pair in scope.nodes.items())
         return [node for path, node in pairs if path.target == target]
     buses = stage.buses
-    if not is_mute or buses.definitions[target.name].is_auxiliary:
-        return [buses.nodes[target.name]]
+    if not buses.has(target.name):
+        return []
+    strand = buses.strands[target.name]
+    if not is_mute or strand.definition.is_auxiliary:
+        return [strand.node]
     # Muting the mix would leave the sends of its voices sounding.
     below = (bus for bus in buses.definitions.values() if target.name in buses.lines[bus.name])
-    return [buses.voice_node(target.name), *(buses.nodes[bus.name] for bus in below if bus.is_auxiliary)]
+    return [strand.voice_node, *(buses.strands[bus.name].node for bus in below if bus.is_auxiliary)]

@@ -1,100 +1,102 @@
 """Sets the mixer up with a project's buses, and the output's speakers."""
 
-from ctypes import addressof, sizeof
-from typing import Any
+from ctypes import addressof
 
-from akpy.engine.effects import Chain
-from akpy.engine.properties import Node, Recipe, amplitude
-from akpy.engine.routing import AZIMUTHS, OUTPUT_LAYOUTS, sides_of
-from akpy.engine.shapes import shape_address
+from akpy.engine.routing import AZIMUTHS, sides_of
+from akpy.engine.strands import Strand
 from akpy.engine.syncs import Syncs
 from akpy.engine.values import Value
-from akpy.mixer import routes
 from akpy.mixer.levels import Level
 from akpy.mixer.protocol import Op
-from akpy.mixer.state import ROW, Speaker
-from akpy.model.effects import EffectKind
-from akpy.model.events import Target, TargetKind
-from akpy.model.mixing import Duck, Hdr
-from akpy.model.project import Bus, Init, buses_above, mixing_order
+from akpy.mixer.space import Reference
+from akpy.mixer.state import Speaker
+from akpy.model.project import MASTER_BUS, Bus, Init, buses_above, mixing_order
 
 
 class Buses:
-    def __init__(self, syncs: Syncs, init: Init) -> None:
-        self._syncs, mixer = syncs, syncs.mixer
-        self._memory: list[object] = []
-        self.definitions = {bus.name: bus for bus in init.buses}
-        order = mixing_order(init.buses)[::-1]
-        table: Any = (routes.Bus * len(order))()
-        self._records = dict(zip(order, table, strict=True))
-        self.addresses = {
-            name: addressof(table) + index * sizeof(routes.Bus) for index, name in enumerate(order)
-        }
-        #: For each bus, itself and then its ancestors.
-        self.lines = {name: (name, *buses_above(name, self.definitions)) for name in self.definitions}
-        self.nodes = {
-            bus.name: Recipe(bus.properties).make_node(syncs, syncs.game, None) for bus in init.buses
-        }
-        self._voice_nodes: dict[str, Node] = {}
-        for bus in init.buses:
-            self._fill(self._records[bus.name], bus)
+    """The name of a bus that a reload has removed stays, and stands for the master."""
 
-        state = mixer.state
-        state.buses, state.bus_count = addressof(table), len(order)  # type: ignore[assignment]
-        state.has_hdr = any(bus.hdr for bus in init.buses)
+    def __init__(self, syncs: Syncs, init: Init) -> None:
+        self._syncs = syncs
+        self.definitions: dict[str, Bus] = {}
+        self.strands: dict[str, Strand] = {}
+        self.addresses: dict[str, int] = {}
+        #: For each bus, itself and then its ancestors.
+        self.lines: dict[str, tuple[str, ...]] = {}
+        #: It lies above the master, so that a master that is replaced can ring out beside the new one.
+        self._output = Strand(syncs, Bus("", None), None, [])
+        self._live: dict[str, Strand] = {}
+        self._ringing: list[Strand] = []
+        self._table: object = None
+        self._sliders: dict[str, float] = {}
+        self._duck_gains: dict[str, dict[str, Value]] = {}
+        self.revise(init)
+
+        state = syncs.mixer.state
         state.sides = tuple(sides_of(state.channels))  # type: ignore[assignment]
         speakers = sorted((azimuth, output) for output, azimuth in AZIMUTHS[state.channels].items())
         state.speakers = tuple(Speaker(output, azimuth) for azimuth, output in speakers)  # type: ignore[assignment]
         state.speaker_count = len(speakers)
 
     def set_slider(self, name: str, volume: float) -> None:
-        self._syncs.mixer.send(Op.SLIDE, self._records[name], value=volume)
+        self._sliders[name] = volume
+        if name in self._live:
+            self._syncs.mixer.send(Op.SLIDE, self._live[name].record, value=volume)
 
-    def voice_node(self, name: str) -> Node:
-        return self._voice_nodes[name]
+    def revise(self, init: Init) -> None:
+        """Take these buses. Sounds that play have to be routed anew, and adjustments added again."""
+        mixer, old = self._syncs.mixer, self._live
+        definitions = {bus.name: bus for bus in init.buses}
+        self._live = live = {}
+        for name in reversed(mixing_order(init.buses)):
+            live[name] = self._strand_for(definitions[name], old.get(name))
+        for bus in init.buses:
+            live[bus.name].set_levels(bus, live[bus.parent].voice_node if bus.parent else None)
+        for bus in init.buses:
+            for duck in bus.ducks:
+                gain = self._duck_gains[bus.name][duck.bus]
+                live[duck.bus].node.add_term(mixer, Level.GAIN, gain, in_decibels=False)
 
-    def _fill(self, record: Any, bus: Bus) -> None:
-        syncs, channels = self._syncs, self._syncs.mixer.state.channels
-        above = self._voice_nodes.get(bus.parent or "")
-        self._voice_nodes[bus.name] = Recipe(bus.voice_properties).make_node(syncs, syncs.game, above)
-        record.parent = self.addresses.get(bus.parent or "", 0)
-        record.node = self.nodes[bus.name].address
-        record.voice_node = self._voice_nodes[bus.name].address
-        record.buffer = syncs.mixer.floats(channels * ROW)
-        record.slider = 1.0
-        if bus.effects:
-            chain = Chain(
-                syncs, syncs.game, Target(TargetKind.BUS, bus.name), bus.effects, OUTPUT_LAYOUTS[channels]
-            )
-            record.chain = self._keep(chain).address
-            record.is_metered = any(effect.kind is EffectKind.METER for effect in bus.effects)
-        for slot, send in enumerate(bus.sends):
-            node = self._keep(Recipe(send.properties).make_node(syncs, syncs.game, None))
-            record.sends[slot] = routes.Send(self.addresses[send.bus], node.address)
-        record.send_count = len(bus.sends)
-        record.ducks = addressof(self._keep((routes.Duck * len(bus.ducks))(*map(self._duck, bus.ducks))))
-        record.duck_count = len(bus.ducks)
-        if bus.hdr:
-            record.hdr = addressof(self._keep(self._hdr(bus.hdr)))
-        elif bus.parent:
-            record.hdr = self._records[bus.parent].hdr
+        replaced = [strand for name, strand in old.items() if live.get(name) is not strand]
+        for strand in replaced:
+            mixer.patch(strand.record, duck_count=0)
+        mixer.keep((self._ringing, self._table))
+        self._ringing = replaced + _still_needed(self._ringing)
+        strands = [self._output, *live.values(), *self._ringing]
+        self._table = table = (Reference * len(strands))(*(Reference(each.address) for each in strands))
+        has_hdr = any(strand.hdr for strand in strands)
+        mixer.patch(mixer.state, buses=addressof(table), bus_count=len(strands), has_hdr=has_hdr)
 
-    def _duck(self, duck: Duck) -> routes.Duck:
-        gain, frames = Value(1.0), self._syncs.frames
-        self.nodes[duck.bus].add_term(self._syncs.mixer, Level.GAIN, gain, in_decibels=False)
-        return routes.Duck(
-            addressof(gain.cell),
-            amplitude(duck.volume),
-            *(frames(duck.fade_out.seconds), shape_address(duck.fade_out.shape)),
-            *(frames(duck.fade_in.seconds), shape_address(duck.fade_in.shape)),
-            frames(duck.recovery),
-        )
+        self.definitions = {name: Bus(name, MASTER_BUS) for name in self.definitions} | definitions
+        self.strands = {name: live.get(name, live[MASTER_BUS]) for name in self.definitions}
+        self.addresses = {name: strand.address for name, strand in self.strands.items()}
+        self.lines = {name: (name, *buses_above(name, self.definitions)) for name in self.definitions}
 
-    def _hdr(self, hdr: Hdr) -> routes.Hdr:
-        return routes.Hdr(
-            hdr.threshold, 1 - 1 / hdr.ratio, self._syncs.frames(hdr.release), top=hdr.threshold
-        )
+    def has(self, name: str) -> bool:
+        return name in self._live
 
-    def _keep(self, memory: Any) -> Any:
-        self._memory.append(memory)
-        return memory
+    def _strand_for(self, bus: Bus, old: Strand | None) -> Strand:
+        parent = self._live[bus.parent] if bus.parent else self._output
+        sent_to = [self._live[send.bus] for send in bus.sends]
+        if old and old.suits(bus, [parent, *sent_to]):
+            return old
+        strand = Strand(self._syncs, bus, parent, sent_to)
+        strand.record.slider = self._sliders.get(bus.name, 1.0)
+        known = self._duck_gains.get(bus.name, {})
+        gains = self._duck_gains[bus.name] = {
+            duck.bus: known.get(duck.bus) or Value(1.0) for duck in bus.ducks
+        }
+        # A duck moves when it finds itself on the wrong side, so this has it go on from where the gain is.
+        strand.set_ducks(gains, is_down=bool(old and not old.record.voice_count))
+        if bus.hdr and strand.hdr and old and old.hdr:
+            strand.hdr.top = old.hdr.top
+        return strand
+
+
+def _still_needed(strands: list[Strand]) -> list[Strand]:
+    """Leave out those that are silent, unless a later one feeds them."""
+    needed: list[Strand] = []
+    for strand in reversed(strands):
+        if not strand.is_idle or any(strand in other.fed for other in needed):
+            needed.append(strand)
+    return needed[::-1]

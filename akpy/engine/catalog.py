@@ -2,11 +2,12 @@
 
 import threading
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
-from akpy.bank import read_bank, read_init
+from akpy.bank.editions import Edition, bank_path
 from akpy.bank.faults import blaming
 from akpy.engine.paths import LoadedBank
 from akpy.engine.streams.library import AudioLibrary
@@ -30,6 +31,16 @@ class UnknownNameError(AkError):
 class LoadedEvent(NamedTuple):
     definition: Event
     bank: LoadedBank
+
+
+class Reading(NamedTuple):
+    bank: LoadedBank
+    edition: Edition
+    language: str | None
+
+
+#: For each loaded bank, what a new edition has in its place.
+Successors = dict[LoadedBank, LoadedBank | None]
 
 
 class Names(Generic[T]):
@@ -62,13 +73,23 @@ class Names(Generic[T]):
 
 
 class Catalog:
-    def __init__(self, folder: Path, sample_rate: int, channels: int) -> None:
+    def __init__(self, folder: Path, edition: Edition, sample_rate: int, channels: int) -> None:
         self._folder = folder
         self.format = sample_rate, channels
-        init_file = folder / f"{INIT_BANK}.bnk"
-        if not init_file.exists() and folder.is_dir() and any(folder.glob("*.ak")):
-            raise AkError(f"{folder} is a project, not its banks; run `akpy build {folder} -o BANKS` first")
-        self.init = init = read_init(init_file)
+        #: For the banks that are loaded from now on. None is the first.
+        self.language: str | None = None
+        self._lock = threading.RLock()
+        self.audio = AudioLibrary(sample_rate, channels)
+        self.banks: dict[str, LoadedBank] = {}
+        #: How each of those was read.
+        self._readings: dict[str, Reading] = {}
+        #: The loaded events, by their declared name and by ID.
+        self._events: dict[Name, LoadedEvent] = {}
+        self._adopt(edition)
+
+    def _adopt(self, edition: Edition) -> None:
+        self._edition = edition
+        self.init = init = edition.init
         self.parameters = Names("parameter", ((parameter.name, parameter) for parameter in init.parameters))
         self.buses = Names("bus", ((bus.name, bus.name) for bus in init.buses))
         self.auxiliary_buses = Names(
@@ -78,18 +99,10 @@ class Catalog:
         self.state_groups = Names("state group", ((g.name, (g, _values_of(g))) for g in init.state_groups))
         self.triggers = Names("trigger", ((trigger, trigger) for trigger in init.triggers))
         self.languages = Names("language", ((language, language) for language in init.languages))
-        #: For the banks that are loaded from now on. None is the first.
-        self.language: str | None = None
         self._listings = Names("bank", ((listing.name, listing) for listing in init.banks))
         self._homes = Names(
             "event", ((event, bank.name) for bank in init.banks[::-1] for event in bank.events)
         )
-
-        self._lock = threading.Lock()
-        self.audio = AudioLibrary(sample_rate, channels)
-        self.banks: dict[str, LoadedBank] = {}
-        #: The loaded events, by their declared name and by ID.
-        self._events: dict[Name, LoadedEvent] = {}
 
     def event(self, name: Name) -> LoadedEvent:
         try:
@@ -107,21 +120,41 @@ class Catalog:
         if loaded := self.read(name, self.language, check=lambda: None):
             self.add(loaded)
 
-    def read(self, name: Name, language: str | None, check: Callable[[], None]) -> LoadedBank | None:
+    def read(self, name: Name, language: str | None, check: Callable[[], None]) -> Reading | None:
         """Do the slow part of a load, on any thread, unless the bank is loaded. `check` may break it off."""
         bank_name = self.bank_name(name)
         if bank_name is None or bank_name in self.banks:
             return None
-        path = self._folder / f"{bank_name}.bnk"
-        bank = read_bank(path, self.init, self.audio.resident, language)
-        if bank.name != bank_name:
-            raise AkError(f"{path} holds the bank {bank.name!r}; build the banks again")
-        with blaming(path):
-            return self.audio.unpack(bank, check)
+        return self._read(self._edition, bank_name, language, check)
 
-    def add(self, loaded: LoadedBank) -> None:
+    def add(self, reading: Reading) -> None:
+        name = reading.bank.bank.name
         with self._lock:
-            if self.banks.setdefault(loaded.bank.name, loaded) is loaded:
+            if reading.edition is not self._edition and self._listings.get(name):
+                reading = self._read(self._edition, name, reading.language)
+            if reading.edition is self._edition and name not in self.banks:
+                self.banks[name], self._readings[name] = reading.bank, reading
+                self._offer(reading.bank)
+
+    def read_again(self, edition: Edition, known: Mapping[str, Reading]) -> dict[str, Reading]:
+        """Read from `edition` the loaded banks that it still has, but for those `known`. On any thread."""
+        names, readings = {listing.name for listing in edition.init.banks}, dict(known)
+        for name, old in list(self._readings.items()):
+            if name in names and (name not in known or known[name].language != old.language):
+                readings[name] = self._read(edition, name, old.language)
+        return readings
+
+    @contextmanager
+    def revising(self, edition: Edition, known: Mapping[str, Reading]) -> Iterator[Successors]:
+        """Go over to `edition`. Within, each loaded bank is to become its successor, or to stop."""
+        with self._lock:
+            readings = self.read_again(edition, known)
+            yield {old: readings[name].bank if name in readings else None for name, old in self.banks.items()}
+            self._adopt(edition)
+            self.banks = {name: bank for name, bank in self.banks.items() if name in readings}
+            self._readings = {name: readings[name]._replace(bank=bank) for name, bank in self.banks.items()}
+            self._events = {name: each for name, each in self._events.items() if str(name).startswith("`")}
+            for loaded in self.banks.values():
                 self._offer(loaded)
 
     def unload(self, name: Name) -> tuple[LoadedBank, frozenset[str]] | None:
@@ -131,6 +164,7 @@ class Catalog:
             loaded = self.banks.pop(bank_name, None) if bank_name else None
             if loaded is None:
                 return None
+            del self._readings[loaded.bank.name]
             orphans = {event.name for event in loaded.bank.events}
             for other in self.banks.values():
                 if shared := orphans.intersection(self._listings[other.bank.name].events):
@@ -155,6 +189,7 @@ class Catalog:
 
     def clear(self) -> None:
         self.banks.clear()
+        self._readings.clear()
         self._events.clear()
 
     def bank_name(self, name: Name) -> str | None:
@@ -164,6 +199,16 @@ class Catalog:
         if (get_id(name) if isinstance(name, str) else name) == get_id(INIT_BANK):
             return None
         return self._listings[name].name
+
+    def _read(
+        self, edition: Edition, name: str, language: str | None, check: Callable[[], None] = lambda: None
+    ) -> Reading:
+        path = bank_path(self._folder, name)
+        bank = edition.read(name, self.audio.resident, language)
+        if bank.name != name:
+            raise AkError(f"{path} holds the bank {bank.name!r}; build the banks again")
+        with blaming(path):
+            return Reading(self.audio.unpack(bank, check, self.banks.get(name)), edition, language)
 
     def _offer(self, loaded: LoadedBank) -> None:
         for event in loaded.bank.events:

@@ -2,6 +2,7 @@
 
 import math
 from ctypes import addressof
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from akpy.engine.routing import routing_of
 from akpy.engine.shapes import shape_address
 from akpy.engine.streams.pages import Pages
 from akpy.mixer import records
-from akpy.model.media import Media, region_of
+from akpy.model.media import Media, PackedMedia, region_of
 from akpy.model.objects import FOREVER, Sound, label_of
 
 
@@ -28,7 +29,7 @@ class Clip:
 
     def __init__(self, sound: Sound, media: Media | Pages, sample_rate: int, channels: int) -> None:
         self.name = label_of(sound)
-        self.info = media.info
+        self.info, self._cut = media.info, _cut_of(sound)
         self._media = media
         #: Where its samples come from, if they are decoded while it plays.
         self.pages = media if isinstance(media, Pages) else None
@@ -63,6 +64,15 @@ class Clip:
             fade_out_shape=shape_address(sound.fade_out.shape),
         )
         self.address = addressof(self.record)
+
+    def plays(self, sound: Sound, media: Media | PackedMedia) -> bool:
+        """Say whether a clip made of these would be the same as this one."""
+        own = self._media
+        if isinstance(own, Pages):
+            is_same = isinstance(media, PackedMedia) and own.digest == media.digest
+        else:
+            is_same = isinstance(media, Media) and own.samples is media.samples
+        return is_same and self.info == media.info and self._cut == _cut_of(sound)
 
     @property
     def spans(self) -> list[records.Span]:
@@ -132,6 +142,12 @@ class Clip:
         span.frames, span.origin = frames, origin
         span.markers, span.marker_count = addressof(table), len(markers)  # type: ignore[assignment]
         return span
+
+
+_cut_of = attrgetter(
+    *("file", "storage", "trim_start", "trim_end", "fade_in", "fade_out"),
+    *("loop", "loop_start", "loop_end", "loop_crossfade"),
+)
 
 
 def _span_of(samples: NDArray[Any], first: int) -> records.Span:

@@ -55,7 +55,7 @@ def make_track(
         return ParallelTrack(stage, instance, parent, own, start, seed, make_track, foreseen)
 
     track = Track(stage, instance, parent, step.path or path, start)
-    gap = start.delay
+    track.played, gap = path, start.delay
     if own and isinstance(own.definition, Silence):
         gap += stage.syncs.frames(planner.duration_of(own, own.definition))
         step.path = None
@@ -119,6 +119,10 @@ class RunTrack(OpenTrack):
         if any(read(scope, group) != value for group, value in self._reads.items()):
             self._reads.clear()
             self._replan([item for item in self.queued if _reads_of(item)])
+
+    def revise(self) -> None:
+        self._replan(list(self.queued))
+        self._planner.cursor = self._planner.cursor.revised()
 
     def leave(self, key: str | None) -> None:
         def is_left(path: Path) -> bool:

@@ -4,7 +4,7 @@ import itertools
 import logging
 from collections import deque
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from akpy.engine import arguments
 from akpy.engine.catalog import Catalog, Name, Names
@@ -15,6 +15,9 @@ from akpy.engine.scopes import Scope
 from akpy.engine.streams.loader import Loader
 from akpy.model.errors import AkError
 from akpy.model.syncs import GroupKind, GroupRef, Parameter
+
+if TYPE_CHECKING:
+    from akpy.engine.reloading import Reloader
 
 _logger = logging.getLogger("akpy")
 
@@ -35,6 +38,7 @@ class Core:
         self.loader = Loader(catalog, director)
         self.playing_ids = itertools.count(1)
         self.is_closed = False
+        self.reloader: Reloader | None = None
         self.crowds: deque[Crowd] = deque(maxlen=8)
         #: Faults from other threads, which `update` passes on.
         self.faults = director.stage.faults
@@ -57,6 +61,10 @@ class Core:
             self._reported.add(str(error))
             self._on_error(error)
 
+    def report_each_time(self, error: AkError) -> None:
+        """For a fault that the game cannot have caused, and that may be mended and made again."""
+        self._on_error(error) if self._on_error else _logger.error("%s", error)
+
     def find(self, names: Names[Any], name: Name) -> Any:
         """Return the thing that `name` means, or None once the fault has been reported."""
         found = names.get(name)
@@ -69,6 +77,8 @@ class Core:
 
     def update(self) -> None:
         self.check_open()
+        if self.reloader:
+            self.reloader.update()
         self.queue.commit()
         if self.loader.pending:
             self.loader.finish(wait=self.offline)

@@ -7,7 +7,7 @@ and within `render` offline.
 import logging
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from ctypes import addressof, c_char
 from typing import Any
 
@@ -178,6 +178,10 @@ class Director:
     def store(self, emitter: Emitter, values: dict[int, float]) -> None:
         self.space.store(emitter, values)
         self.syncs.note_move()
+
+    def set_sends(self, emitter: Emitter, gains: Mapping[str, float]) -> None:
+        known = {bus: gain for bus, gain in gains.items() if self.buses.definitions[bus].is_auxiliary}
+        self.space.set_sends(emitter, known, self.buses.addresses)
 
     def stop(self, instance: Instance, fade: Fade) -> None:
         # Newest first, here and below, which is the order in which picks can be undone.

@@ -34,6 +34,8 @@ class Chain:
         self, syncs: Syncs, scope: Scope, owner: Target, effects: Sequence[Effect], speakers: Sequence[str]
     ) -> None:
         self._syncs, self._scope, self._channels = syncs, scope, len(speakers)
+        #: What it was made from. A voice that runs on into a sound with the same keeps the chain.
+        self.design = owner, effects, speakers
         self._memory: list[object] = []
         self._reach = 0
         table = (chains.Effect * len(effects))(*(self._effect(owner, effect) for effect in effects))

@@ -95,7 +95,7 @@ class Emitter:
         self.committed = Spot()
         self.facing: tuple[Any, int] = (AHEAD,), 0
         self.stored: dict[int, float] = {}
-        self.sends: list[int] = [0] * GAME_SENDS
+        self.sends: Mapping[str, float] = {}
 
     def snapshot(self) -> space.Emitter:
         record = space.Emitter(0, (*self.committed.place, *_AT_REST[3:]))
@@ -170,22 +170,22 @@ class Space:
         for slot, value in values.items():
             self._mixer.send(Op.STORE, emitter.record, count=slot, value=value)
 
-    def set_sends(self, emitter: Emitter, gains: Mapping[int, float], dry: float) -> None:
-        """`gains` is by the address of the bus."""
-        self.store(emitter, {Slot.DRY: dry})
-        emitter.sends = [*gains, *[0] * (GAME_SENDS - len(gains))]
-        for slot, bus in enumerate(emitter.sends, Slot.SEND):
-            emitter.stored[slot] = gains.get(bus, 0.0)
-            self._mixer.send(Op.STORE, emitter.record, bus, count=slot, value=emitter.stored[slot])
+    def set_sends(self, emitter: Emitter, gains: Mapping[str, float], addresses: Mapping[str, int]) -> None:
+        emitter.sends = gains
+        sends = [(addresses[bus], gain) for bus, gain in gains.items()] + [(0, 0.0)] * GAME_SENDS
+        for slot, (bus, gain) in enumerate(sends[:GAME_SENDS], Slot.SEND):
+            emitter.stored[slot] = gain
+            self._mixer.send(Op.STORE, emitter.record, bus, count=slot, value=gain)
 
-    def copy_at(self, original: Emitter, place: Vector) -> Emitter:
+    def copy_at(self, original: Emitter, place: Vector, addresses: Mapping[str, int]) -> Emitter:
         """Return an emitter that stays at `place`, and otherwise is as `original` is now."""
         copy = Emitter()
         copy.committed.put_alone(self.to_metres(place))
         copy.facing, copy.stored = original.facing, dict(original.stored)
         copy.record.values = copy.snapshot().values
+        copy.sends = original.sends
         for slot, bus in enumerate(original.sends):
-            copy.record.send_buses[slot].to = bus
+            copy.record.send_buses[slot].to = addresses[bus]
         return copy
 
     def measure(self, emitter: Emitter, what: Measure) -> float:

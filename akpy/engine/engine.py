@@ -27,6 +27,7 @@ from akpy.engine.output.offline import OfflineOutput
 from akpy.engine.output.silent import SilentOutput
 from akpy.engine.placing import Listener, set_positions
 from akpy.engine.playing import Playing
+from akpy.engine.reloading import Reloader, open_banks, open_watcher
 from akpy.engine.routing import OUTPUT_LAYOUTS
 from akpy.engine.streams.loader import OnLoaded
 from akpy.mixer.host import MixerHost
@@ -58,7 +59,10 @@ class _Lifeline:
 
 
 class Engine:
-    """Plays the banks in the folder `banks`: on a device, or with `offline=True` into arrays."""
+    """Plays the banks in the folder `banks`: on a device, or with `offline=True` into arrays.
+
+    With `watch=True` the folder may also be a project, and what plays follows the changes to its files.
+    """
 
     def __init__(
         self,
@@ -78,6 +82,7 @@ class Engine:
         volume_threshold: float = -80.0,
         language: Name | None = None,
         on_error: Callable[[AkError], object] | None = None,
+        watch: bool = False,
     ) -> None:
         self._sample_rate = arguments.whole_number(sample_rate, "sample_rate", 8_000, 192_000)
         self._channels = arguments.whole_number(channels, "channels", 1, max(OUTPUT_LAYOUTS))
@@ -103,7 +108,12 @@ class Engine:
         if on_error is not None and not callable(on_error):
             raise AkError(f"on_error must be a function of one argument, not {on_error!r}")
 
-        catalog = Catalog(Path(banks), self._sample_rate, self._channels)
+        self._lifeline = _Lifeline()
+        watcher = open_watcher(Path(banks)) if watch else None
+        if watcher:
+            weakref.finalize(self._lifeline, watcher.close)
+        edition = watcher.edition if watcher else open_banks(Path(banks))
+        catalog = Catalog(Path(banks), edition, self._sample_rate, self._channels)
         seed = secrets.randbits(64) if seed is None else int(seed)
         mixer = MixerHost(self._sample_rate, self._channels, self._block_size, max_voices)
         mixer.state.threshold = 10 ** (volume_threshold / 20) * (1 - 1e-9)
@@ -111,7 +121,6 @@ class Engine:
         self._core = core = Core(catalog, director, offline, on_error)
         if language is not None:
             self.set_language(language)
-        self._lifeline = _Lifeline()
         self._default = GameObject(core, "default", self._lifeline)
         self.listener = Listener(core, director.space.listener)
 
@@ -122,6 +131,7 @@ class Engine:
         else:
             self._output = _open_output(core, device, latency, audio_core)
             runner = LiveRunner(director, self._output, core.queue.warn_if_forgotten)
+        core.reloader = Reloader(core, watcher) if watcher else None
         self._shut_down = weakref.finalize(self._lifeline, _shut_down, core, runner)
         if runner:
             # Registered after sounddevice's own handler, so that it runs while PortAudio is still there.
@@ -152,6 +162,11 @@ class Engine:
     def frame(self) -> int:
         """The first frame of the first block not yet mixed, on which a commit now would take effect."""
         return self._core.director.mixer.state.next_block
+
+    @property
+    def reloads(self) -> int:
+        """How many changes to the watched files have taken effect."""
+        return self._core.reloader.count if self._core.reloader else 0
 
     def load_bank(self, name: Name, *, on_loaded: OnLoaded | None = None) -> None:
         """Read a bank now, or with `on_loaded` in the background. Then its events can be posted."""
@@ -344,6 +359,8 @@ def _open_output(
 
 def _shut_down(core: Core, runner: LiveRunner | None) -> None:
     core.is_closed = True
+    if core.reloader:
+        core.reloader.close()
     if runner:
         runner.close()
     core.director.abandon(core.queue.waiting)

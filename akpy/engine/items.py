@@ -18,13 +18,16 @@ from akpy.mixer import records
 from akpy.mixer.layout import maker
 from akpy.mixer.protocol import Op, Report
 from akpy.mixer.records import Link
+from akpy.model.effects import Effect
 from akpy.model.errors import AkError
+from akpy.model.events import Target
 from akpy.model.ids import get_id
 from akpy.model.media import Media, MediaInfo
 from akpy.model.modulators import ModulatorScope
 from akpy.model.objects import Sound
 
 if TYPE_CHECKING:
+    from akpy.engine.instances import Stage
     from akpy.engine.tracks import Track
 
 _STAND_IN = Media(MediaInfo(48_000, 480, ("FC",)), np.zeros((1, 480), np.int16))
@@ -52,8 +55,8 @@ class Item:
             self.record = _make_item(0, 0, 0, 0, 0, 0, branch.address, link, gap)
             self.length = branch.length
         elif step and step.path and (clip := step.path.clip or self._external(step.path)):
-            self.clip = clip
-            self.record = self._sound(step, step.path, clip, link, gap)
+            self.clip, self.scope = clip, self._scope_for(step.path)
+            self.record = self._sound(step, step.path, clip, self.scope, link, gap)
         else:
             self.record = records.Item(link=link, gap=gap)
         self.address: int = addressof(self.record)
@@ -106,17 +109,45 @@ class Item:
     def rebind(self) -> None:
         """Take properties from the instance's present scope."""
         if self.step and self.sound and self.scope is self.track.instance.game_object:
-            mixer = self.track.stage.mixer
-            mixer.keep(self.node)
             self.scope = self.track.instance.scope
-            node, route = self._bind(self.step, self.sound, self.scope)
-            mixer.send(Op.REBIND, self.record, node)
-            mixer.send(Op.REROUTE, self.record, route)
+            self._send_binding(self.step, self.sound, self.scope)
+
+    def revise(self) -> None:
+        """Take what a reload has made of its sound. With other audio or effects, it crossfades in place."""
+        step, path, old, scope = self.step, self.sound, self.clip, self.scope
+        if not (step and path and old and scope):
+            return
+        self.scope = scope = scope if scope.kind is ModulatorScope.SOUND else self._scope_for(path)
+        clip, stage = (old if self.track.record.in_step else path.clip or old), self.track.stage
+        if clip is old and (self.chain and self.chain.design) == _design_of(path, clip):
+            self._send_binding(step, path, scope)
+            return
+        memory = self.node, old, self.chain
+        self.let_go()
+        self.clip, self.chain = clip, None
+        record = self._sound(step, path, clip, scope, Link(self.record.link), 0)
+        if clip is old:
+            record.span, record.position = self.record.span, self.record.position
+        else:
+            step.start_seconds = 0.0
+            record.span, record.position, _ = clip.beginning  # type: ignore[assignment]
+            stage.streams.replace(self, path, clip, self.record.playhead / old.info.rate)
+        record.reports = True
+        stage.subjects[addressof(record)] = _Outgoing(stage, record, (self, memory))
+        keeps_repeats = clip.beginning.repeats == old.beginning.repeats
+        stage.mixer.send(Op.SWAP, self.record, addressof(record), count=keeps_repeats)
 
     def let_go(self) -> None:
         """Note that the mixer is done with the item, though maybe not with its effects."""
         if self.chain:
             self.track.stage.ringing[self.chain] = None
+
+    def _send_binding(self, step: Step, path: Path, scope: Scope) -> None:
+        mixer = self.track.stage.mixer
+        mixer.keep(self.node)
+        node, route = self._bind(step, path, scope)
+        mixer.send(Op.REBIND, self.record, node)
+        mixer.send(Op.REROUTE, self.record, route)
 
     def _bind(self, step: Step, path: Path, scope: Scope) -> tuple[int, int]:
         """Return the addresses of the item's node and route."""
@@ -143,23 +174,18 @@ class Item:
             scope.clock = track.record
         return scope
 
-    def _sound(self, step: Step, path: Path, clip: Clip, link: Link, gap: int) -> records.Item:
+    def _sound(self, step: Step, path: Path, clip: Clip, scope: Scope, link: Link, gap: int) -> records.Item:
         skipped, place = 0, clip.beginning
         if step.start_seconds:
             skipped = int(min(round(step.start_seconds * clip.info.rate), clip.frames - 1))
             place = clip.locate(skipped) or place
         self.length = (clip.frames - skipped) / (clip.ratio * path.fastest)
-        self.scope = scope = self._scope_for(path)
         record = _make_item(clip.address, *place, *self._bind(step, path, scope), 0, link, gap)
-        if effects := path.inherited.get("effects"):
-            # A voice that runs on into the next item keeps its effects, if they are the same.
-            kind = path.effects_owner, clip.info.speakers
-            last_kind, last_chain = self.track.last_effects or (None, None)
-            is_same = link is Link.GAPLESS and kind == last_kind and last_chain
-            self.chain = (is_same and last_chain) or Chain(
-                self.track.stage.syncs, scope, kind[0], effects, kind[1]
-            )
-            self.track.last_effects = kind, self.chain
+        if path.inherited.get("effects") and (design := _design_of(path, clip)):
+            last = self.track.last_chain
+            is_shared = link is Link.GAPLESS and last and last.design == design
+            self.chain = last if last and is_shared else Chain(self.track.stage.syncs, scope, *design)
+            self.track.last_chain = self.chain
             record.chain = self.chain.address  # type: ignore[assignment]
         return record
 
@@ -174,3 +200,18 @@ class Item:
             clip = Clip(Sound(key=key, file=""), _STAND_IN, stage.sample_rate, stage.mixer.state.channels)
             instance.sources = {**(instance.sources or {}), key: clip}
         return clip
+
+
+class _Outgoing:
+    """Holds the memory of a sound that has been swapped out, until the mixer has let go of it."""
+
+    def __init__(self, stage: Stage, record: records.Item, memory: object) -> None:
+        self._stage, self._record, self._memory = stage, record, memory
+
+    def notice(self, report: int, frame: int, value: float) -> None:
+        del self._stage.subjects[addressof(self._record)]
+
+
+def _design_of(path: Path, clip: Clip) -> tuple[Target, tuple[Effect, ...], tuple[str, ...]] | None:
+    effects = path.inherited.get("effects")
+    return (path.effects_owner, effects, clip.info.speakers) if effects else None

@@ -5,6 +5,7 @@ from ctypes import addressof
 
 from akpy.engine.values import Value
 from akpy.mixer import levels
+from akpy.mixer.host import MixerHost
 from akpy.mixer.levels import Form, Stops
 from akpy.mixer.records import Track
 from akpy.model.modulators import Envelope, Lfo, Modulator, ModulatorScope
@@ -22,6 +23,12 @@ class ModulatorValue(Value):
         record.clock_memory = clock
         self.cell.modulator = addressof(record)  # type: ignore[assignment]
         self.cell.modulator_memory = record
+
+    def revise(self, mixer: MixerHost, old: Modulator, new: Modulator, rate: int) -> None:
+        """Take new settings, and run on."""
+        before, after = _record_of(old, rate), _record_of(new, rate)
+        fields = {name: getattr(after, name) for name, *_ in after._fields_}
+        mixer.patch(self.record, **{name: x for name, x in fields.items() if x != getattr(before, name)})
 
 
 def _record_of(modulator: Modulator, rate: int) -> levels.Modulator:

@@ -133,8 +133,9 @@ class GameObject(Placed):
         for name, gain in sends.items():
             gain = arguments.number(gain, f"the gain of the send to {name!r}", 0, _MOST_GAIN)
             if bus := core.find(core.catalog.auxiliary_buses, name):
-                gains[core.director.buses.addresses[bus]] = gain
-        core.send(core.director.space.set_sends, self._emitter, gains, dry)
+                gains[bus] = gain
+        self._store(Slot.DRY, dry)
+        core.send(core.director.set_sends, self._emitter, gains)
 
     def set_switch(self, group: Name, value: Name) -> None:
         core = self._core

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
 
 from akpy.engine.instances import Instance, Stage
 from akpy.engine.items import Item
@@ -42,7 +42,7 @@ class ParallelTrack(OpenTrack):
             stage.listening[self] = None
         # A rest, so that the delay holds even if there is nothing to play at first.
         self.add(Item(self, None, None, Link.AFTER_START, start.delay))
-        self._playing = {key: self._play(child, Start(), foreseen) for key, child in self._wanted().items()}
+        self._playing = {child: self._play(child, Start(), foreseen) for child in self._wanted()}
         self.length = (
             math.inf if self.follows_groups else max(child.length for child in self._playing.values())
         )
@@ -56,14 +56,21 @@ class ParallelTrack(OpenTrack):
         else:
             # The parameter is already some way into the child's range, so its level is not 0.
             fade_in, fade_out = Fade(self.stage.mixer.state.declick / self.stage.sample_rate), NO_FADE
-        for key in self._playing.keys() - wanted.keys():
-            if (child := self._playing.pop(key)).is_live:
+        for path in [path for path in self._playing if path not in wanted]:
+            if (child := self._playing.pop(path)).is_live:
                 child.stop(fade_out)
         has_begun = bool(self.record.next_ordinal)
-        for key, path in wanted.items():
-            if key not in self._playing:
-                self._playing[key] = self._play(path, Start(fade=fade_in) if has_begun else Start(), None)
-                self._playing[key].top_up()
+        for path in wanted:
+            if path not in self._playing:
+                self._playing[path] = self._play(path, Start(fade=fade_in) if has_begun else Start(), None)
+                self._playing[path].top_up()
+
+    def revise(self) -> None:
+        assert isinstance(self._path.definition, SwitchContainer | BlendContainer)
+        self._container = self._path.definition
+        is_looping = not self.follows_groups and self.instance.event.bank.can_loop(self._container.key)
+        if self in self.stage.listening or (is_looping and not self.record.stopping):
+            self.reconsider()
 
     def top_up(self, horizon: float = math.inf) -> None:
         for child in self._playing.values():
@@ -79,18 +86,18 @@ class ParallelTrack(OpenTrack):
         super().release()
         self._playing = {}
 
-    def _wanted(self) -> dict[Hashable, Path]:
+    def _wanted(self) -> list[Path]:
         syncs, scope, container = self.stage.syncs, self.instance.scope, self._container
         bank = self.instance.event.bank
         if isinstance(container, SwitchContainer):
             child = bank.chosen(self._path, tuple(syncs.read(scope, group) for group in container.groups))
-            return {child: child} if child else {}
-        return {
-            index: bank.layer_of(self._path, index, layer)
+            return [child] if child else []
+        return [
+            bank.layer_of(self._path, index, layer)
             for index, layer in enumerate(container.layers)
             if not (container.continuous and layer.parameter)
             or layer.active.low <= syncs.watch(scope, layer.parameter) <= layer.active.high
-        }
+        ]
 
     def _play(self, path: Path, start: Start, foreseen: Foreseen) -> Track:
         seed = mix(self._seed, self.next_ordinal)

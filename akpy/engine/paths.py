@@ -56,6 +56,13 @@ class Path:
     def __init__(
         self, definition: AudioObject, recipe: Recipe, clip: Clip | None, parent: Path | None
     ) -> None:
+        #: Cleared when the bank is unloaded, as a node in a scope keeps this path's media in memory.
+        self.shares_nodes = True
+        #: Whether a reload has removed it, or made something else of it.
+        self.is_stale = False
+        self.define(definition, recipe, clip, parent)
+
+    def define(self, definition: AudioObject, recipe: Recipe, clip: Clip | None, parent: Path | None) -> None:
         self.definition = definition
         self.clip = clip
         self.parent = parent
@@ -90,8 +97,6 @@ class Path:
         ]
         #: The parameters and modulators that feed the curves of the whole path.
         self.inputs: frozenset[str] = (parent.inputs if parent else frozenset()) | _inputs_of(definition)
-        #: Cleared when the bank is unloaded, as a node in a scope keeps this path's media in memory.
-        self.shares_nodes = True
         self._recipe = recipe
 
     def node_in(self, syncs: Syncs, scope: Scope) -> Node:
@@ -109,7 +114,7 @@ class LoadedBank:
 
     def __init__(self, bank: Bank, paged_clips: Mapping[str, Clip], sample_rate: int, channels: int) -> None:
         self.bank = bank
-        self._paged_clips = paged_clips
+        self.paged_clips = paged_clips
         self._paths: dict[tuple[Path | None, str], Path] = {}
         self._format = sample_rate, channels
         self._parts: dict[str, tuple[Recipe, Clip | None]] = {}
@@ -130,7 +135,7 @@ class LoadedBank:
 
     def layer_of(self, blend: Path, index: int, layer: Layer) -> Path:
         """Return the path of a blend's child, under a group that holds the curves of its track."""
-        group = Group(key=f"{blend.definition.key}`{index}", properties=layer.properties)
+        group = _group_of(blend.definition.key, index, layer)
         return self.child_of(self.child_of(blend, group.key, group), layer.child)
 
     def chosen(self, switch: Path, values: tuple[str, ...]) -> Path | None:
@@ -160,11 +165,40 @@ class LoadedBank:
         path = self._paths.get((parent, key))
         if path is None:
             definition = made_up or self.bank.objects[key]
-            if key not in self._parts:
-                self._parts[key] = Recipe(definition.properties), self._clip_of(definition)
-            path = self._paths[parent, key] = Path(definition, *self._parts[key], parent)
+            path = self._paths[parent, key] = Path(definition, *self._parts_of(definition), parent)
             path.shares_nodes = self._shares_nodes
         return path
+
+    def revise(self, new: LoadedBank) -> set[Path]:
+        """Become `new`, in place, so that what plays keeps its paths. Return those with new random ranges."""
+        old_paths, old_parts, lent = self._paths, self._parts, set(self._declared.values())
+        self.bank, self.paged_clips, self.events = new.bank, new.paged_clips, new.events
+        self._paths, self._parts, self._declared = {}, {}, {}
+        self._loops, self._choices, self._private = {}, {}, {}
+        for key, (_, clip) in old_parts.items():
+            sound = self.bank.objects.get(key)
+            media = isinstance(sound, Sound) and self.bank.media.get(media_key(sound.file, sound.storage))
+            if clip and media and isinstance(sound, Sound) and clip.plays(sound, media):
+                self._parts[key] = Recipe(sound.properties), clip
+
+        redrawn = set()
+        # A parent was made before its children.
+        for (parent, key), path in old_paths.items():
+            definition = self._definition_under(parent, key)
+            if definition and path in lent and _is_lender(self.bank, parent, definition.parent):
+                parent = None if definition.parent is None else self.path_to(definition.parent)
+            if (
+                not definition
+                or _kind_of(definition) != _kind_of(path.definition)
+                or (parent and parent.is_stale)
+            ):
+                path.is_stale = True
+            else:
+                ranges = path.ranges
+                path.define(definition, *self._parts_of(definition), parent)
+                self._paths[parent, key] = path
+                redrawn |= {path} if path.ranges != ranges else set()
+        return redrawn
 
     def playable_keys(self) -> set[str]:
         """Return all that the events can reach, which leaves out parents that only lend properties."""
@@ -183,7 +217,9 @@ class LoadedBank:
     def can_loop(self, key: str) -> bool:
         """Say whether the object, or anything under it, repeats or lives until it is stopped."""
         if key not in self._loops:
-            definition = self.bank.objects[key]
+            definition = self.bank.objects.get(key)
+            if definition is None:
+                return False
             if isinstance(definition, Sound):
                 repeats = loops(definition)
             elif isinstance(definition, SwitchContainer | BlendContainer):
@@ -197,9 +233,39 @@ class LoadedBank:
             self._loops[key] = repeats or any(map(self.can_loop, children_of(definition)))
         return self._loops[key]
 
+    def _parts_of(self, definition: AudioObject) -> tuple[Recipe, Clip | None]:
+        if definition.key not in self._parts:
+            self._parts[definition.key] = Recipe(definition.properties), self._clip_of(definition)
+        return self._parts[definition.key]
+
+    def _definition_under(self, parent: Path | None, key: str) -> AudioObject | None:
+        if parent and isinstance(blend := parent.definition, BlendContainer):
+            groups = (_group_of(blend.key, index, layer) for index, layer in enumerate(blend.layers))
+            return next((group for group in groups if group.key == key), self.bank.objects.get(key))
+        return self.bank.objects.get(key)
+
     def _clip_of(self, definition: AudioObject) -> Clip | None:
         if isinstance(definition, Sound) and definition.file:
             media = self.bank.media[media_key(definition.file, definition.storage)]
             if isinstance(media, Media):
                 return Clip(definition, media, *self._format)
-        return self._paged_clips.get(definition.key)
+        return self.paged_clips.get(definition.key)
+
+
+def _group_of(blend: str, index: int, layer: Layer) -> Group:
+    return Group(key=f"{blend}`{index}", properties=layer.properties)
+
+
+def _kind_of(definition: AudioObject) -> tuple[type, bool, bool]:
+    """What decides the kind of track that plays it."""
+    return (
+        type(definition),
+        bool(getattr(definition, "continuous", None)),
+        getattr(definition, "file", "") == "",
+    )
+
+
+def _is_lender(bank: Bank, old: Path | None, new: str | None) -> bool:
+    """Say whether an object has only moved from one group to another, which changes what it inherits."""
+    was_group = old is None or isinstance(old.definition, Group)
+    return was_group and (new is None or isinstance(bank.objects[new], Group))

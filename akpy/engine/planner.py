@@ -57,6 +57,29 @@ class Cursor(NamedTuple):
     def leaving(self, is_left: Callable[[Path], bool]) -> Cursor:
         return Cursor(tuple(run for run in self.runs if not is_left(run.path)), self.count)
 
+    def revised(self) -> Cursor:
+        """Return it for the containers that its paths have since a reload."""
+        return Cursor(tuple(_revised(run) for run in self.runs if not run.path.is_stale), self.count)
+
+
+def drawn_levels(path: Path, seed: int) -> list[float] | None:
+    """Draw the random ranges of a sound that is in no gapless run."""
+    levels = list(NEUTRAL)
+    for _, salt, level, low, high in path.ranges:
+        add_to(levels, level, low + (high - low) * draw(seed, salt, 0))
+    return levels if path.ranges else None
+
+
+def _revised(run: Run) -> Run:
+    container, old = run.path.definition, run.container
+    assert isinstance(container, _LISTS) and container.continuous
+    history, picks = run.history, run.picks_left
+    if len(container.children) != len(old.children):
+        history = History((history.position - 1) % len(old.children) + 1 if history.position else 0)
+    if (container.continuous.loop, len(container.children)) != (run.continuous.loop, len(old.children)):
+        picks = picks_in_one_play(container, container.continuous, history)
+    return Run(run.path, container, container.continuous, history, picks, run.entered)
+
 
 @define
 class Step:

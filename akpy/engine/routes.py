@@ -21,14 +21,21 @@ from akpy.model.space import Attenuation, Cone
 class Router:
     def __init__(self, syncs: Syncs, buses: Buses, init: Init) -> None:
         self._syncs, self._buses = syncs, buses
-        self._attenuations = {
+        self._attenuations: dict[str, space.Attenuation] = {}
+        self._mufflings: list[space.Muffling] = []
+        self.revise(init)
+
+    def revise(self, init: Init) -> None:
+        mixer = self._syncs.mixer
+        self._attenuations |= {
             attenuation.name: _attenuation(attenuation) for attenuation in init.attenuations
         }
+        mixer.keep(self._mufflings)
         self._mufflings = [
             _muffling(m.volume, m.lowpass, m.highpass) for m in (init.obstruction, init.occlusion)
         ]
-        state = syncs.mixer.state
-        state.obstruction, state.occlusion = map(addressof, self._mufflings)  # type: ignore[assignment]
+        obstruction, occlusion = map(addressof, self._mufflings)
+        mixer.patch(mixer.state, obstruction=obstruction, occlusion=occlusion)
 
     def route(self, path: Path, scope: Scope) -> routes.Route:
         """Return a record that holds on to all that it points to."""
@@ -41,11 +48,11 @@ class Router:
         references = (space.Reference * len(limits))(*(space.Reference(addressof(each)) for each in counters))
         sends = inherited.get("sends", ())
         nodes = [Recipe(send.properties).make_node(self._syncs, scope, None) for send in sends]
-        attenuation = inherited.get("attenuation")
+        attenuation = self._attenuations.get(inherited.get("attenuation", ""))
         route = routes.Route(
             bus=buses.addresses[path.bus],
             emitter=scope.emitter.address,
-            attenuation=addressof(self._attenuations[attenuation]) if attenuation else 0,
+            attenuation=addressof(attenuation) if attenuation else 0,
             priority=inherited.get("priority", DEFAULT_PRIORITY),
             distance_priority=inherited.get("distance_priority", 0.0),
             limits=addressof(references),
@@ -60,7 +67,8 @@ class Router:
             route.when_inaudible = routes.Inaudible[inherited["when_inaudible"].name]
         if "comeback" in inherited and not path.is_music:
             route.comeback = routes.Comeback[inherited["comeback"].name]
-        route.memory = scope.emitter, references, counters, nodes
+        outlets = [buses.strands[name] for name in (path.bus, *(send.bus for send in sends))]
+        route.memory = scope.emitter, references, counters, nodes, attenuation, outlets
         return route
 
     def _counter(self, scope: Scope, owner: Target, limit: Limit) -> routes.Limit:

@@ -13,9 +13,9 @@ from akpy.engine.values import MeasuredValue, Value
 from akpy.mixer.host import MixerHost
 from akpy.mixer.space import Measure
 from akpy.model.curves import Fade
-from akpy.model.modulators import ModulatorScope
+from akpy.model.modulators import Modulator, ModulatorScope
 from akpy.model.project import Init
-from akpy.model.syncs import GroupKind, GroupRef, Parameter, Smoothing, StateGroup
+from akpy.model.syncs import GroupKind, GroupRef, Parameter, Smoothing, StateGroup, SwitchGroup
 
 _LONGEST_GLIDE_SECONDS = 1e6
 
@@ -25,7 +25,8 @@ class _State:
 
     def __init__(self, group: StateGroup) -> None:
         self.value = group.values[0]
-        self.offsets: dict[tuple[float, ...], Value] = {}
+        #: By the offset in each state that has one, and then that in all others.
+        self.offsets: dict[tuple[frozenset[tuple[str, float]], float], Value] = {}
         # How much of each state there was when the last transition began.
         self.shares = {self.value: 1.0}
         self.begins = self.frames = 0
@@ -45,19 +46,45 @@ class Syncs:
         self.now = 0
         self.sample_rate = int(mixer.state.sample_rate)
         self.game = Scope(ModulatorScope.GLOBAL, None)
-        self.parameters = {parameter.name: parameter for parameter in init.parameters}
-        space.is_measured = any(parameter.builtin for parameter in init.parameters)
-        self.modulators = {modulator.name: modulator for modulator in init.modulators}
+        self.parameters: dict[str, Parameter] = {}
+        self.modulators: dict[str, Modulator] = {}
+        #: The modulators that run for one post or one sound.
+        self.private_inputs: set[str] = set()
         #: Until this frame, the value of some group may differ from what containers last read.
         self.unsettled_until = -1
-        self._metered = {effect.parameter for bus in init.buses for effect in bus.effects}
+        self._metered: set[str | None] = set()
         self._modulator_runs = 0
         self._follows_space = False
         self._gliding_until: dict[str, int] = {}
-        self._switch_groups = {group.name: group for group in init.switch_groups}
-        self._state_groups = {group.name: group for group in init.state_groups}
-        self._states = {group.name: _State(group) for group in init.state_groups}
+        self._switch_groups: dict[str, SwitchGroup] = {}
+        self._state_groups: dict[str, StateGroup] = {}
+        self._states: dict[str, _State] = {}
         self._drivers: set[str] = set()
+        self.revise(init)
+
+    def revise(self, init: Init) -> None:
+        """Take these definitions, and keep the values that still fit. What is gone may still be playing."""
+        metered = {effect.parameter for bus in init.buses for effect in bus.effects}
+        scopes = self.game.family()
+        for parameter in init.parameters:
+            is_recast = (parameter.name in metered) != (parameter.name in self._metered)
+            self._revise_parameter(parameter, scopes, is_recast)
+        for modulator in init.modulators:
+            self._revise_modulator(modulator, scopes)
+        self._metered = metered
+        self._space.is_measured |= any(parameter.builtin for parameter in init.parameters)
+        private = ModulatorScope.SOUND, ModulatorScope.PLAYING
+        self.private_inputs = {name for name, each in self.modulators.items() if each.scope in private}
+        for switches in init.switch_groups:
+            self._switch_groups[switches.name] = switches
+            for scope in scopes:
+                if scope.switches.get(switches.name) not in (None, *switches.values):
+                    del scope.switches[switches.name]
+        for states in init.state_groups:
+            self._state_groups[states.name] = states
+            if self._states.setdefault(states.name, _State(states)).value not in states.values:
+                self.set_state(states.name, states.values[0])
+        self._unsettle(self.now)
 
     def frames(self, seconds: float) -> int:
         return round(min(seconds, _LONGEST_GLIDE_SECONDS) * self.sample_rate)
@@ -124,15 +151,13 @@ class Syncs:
         state.shares, state.begins = state.shares_at(begins), begins
         state.frames = self.frames(group.transition_seconds(state.value, value))
         state.value = value
-        index = group.values.index(value)
-        for offsets, cell in state.offsets.items():
-            cell.glide(self.mixer, offsets[index], self.now, state.begins, state.frames)
+        for (offsets, otherwise), cell in state.offsets.items():
+            cell.glide(self.mixer, dict(offsets).get(value, otherwise), self.now, state.begins, state.frames)
         self._unsettle(self.now)
 
     def state_offset(self, name: str, by_state: Mapping[str, float], otherwise: float) -> Value:
         """Return a value that follows the state group `name`, joining a transition that is under way."""
-        group, state = self._state_groups[name], self._states[name]
-        offsets = tuple(by_state.get(value, otherwise) for value in group.values)
+        state, offsets = self._states[name], (frozenset(by_state.items()), otherwise)
         if offsets not in state.offsets:
             shares = state.shares_at(self.now)
             cell = Value(sum(share * by_state.get(value, otherwise) for value, share in shares.items()))
@@ -156,6 +181,30 @@ class Syncs:
         if not isinstance(number, float):
             number = self.watch(scope, group.parameter)
         return group.values[max(bisect.bisect_right(group.thresholds, number) - 1, 0)]
+
+    def _revise_parameter(self, new: Parameter, scopes: list[Scope], is_recast: bool) -> None:
+        old, self.parameters[new.name] = self.parameters.get(new.name), new
+        was_modulator = self.modulators.pop(new.name, None)
+        if was_modulator or (old and (is_recast or ((old.builtin or new.builtin) and old != new))):
+            self._forget(new.name, scopes)
+        elif old and old != new:
+            for value in filter(None, (scope.values.get(new.name) for scope in scopes)):
+                value.confine(self.mixer, new.minimum, new.maximum, new.default, self.now)
+
+    def _revise_modulator(self, new: Modulator, scopes: list[Scope]) -> None:
+        old, self.modulators[new.name] = self.modulators.get(new.name), new
+        if old and (type(old), old.scope) == (type(new), new.scope):
+            for value in {scope.values.get(new.name) for scope in scopes if old != new}:
+                if isinstance(value, ModulatorValue):
+                    value.revise(self.mixer, old, new, self.sample_rate)
+        elif old or new.name in self.parameters:
+            self._forget(new.name, scopes)
+
+    def _forget(self, name: str, scopes: list[Scope]) -> None:
+        """Nodes hold the values that they read, so the old ones last for as long as needed."""
+        self._drivers.discard(name)
+        for scope in scopes:
+            scope.values.pop(name, None)
 
     def _new_value(self, scope: Scope, name: str) -> Value:
         if modulator := self.modulators.get(name):

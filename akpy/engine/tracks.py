@@ -46,8 +46,10 @@ class Track:
     follows_groups = False
     #: The fewest frames that it lasts, as far as that is known.
     length = 0.0
-    #: The chain of its latest item that had one, and what that was made for.
-    last_effects: tuple[object, Chain] | None = None
+    #: The chain of its latest item that had one.
+    last_chain: Chain | None = None
+    #: Of a track with one sound: the object that was played, and led to that sound.
+    played: Path | None = None
 
     def __init__(
         self, stage: Stage, instance: Instance, parent: Track | None, path: Path | None, start: Start
@@ -175,6 +177,9 @@ class Track:
 
     def reconsider(self) -> None:
         """Follow the groups that the track listens to, which may have changed."""
+
+    def revise(self) -> None:
+        """Plan by the new definitions, after a reload has changed its paths and its items."""
 
     def top_up(self, horizon: float = math.inf) -> None:
         """Queue more, if there is more."""

@@ -56,6 +56,13 @@ class Value:
         self._end, self._begins, self._frames, self._progress = value, begins, frames, progress
         self._is_set = True
 
+    def confine(self, mixer: MixerHost, low: float, high: float, default: float, now: int) -> None:
+        """Fit a parameter's value into a new range. The last of its fallbacks is its default."""
+        if self._is_set and not low <= self._end <= high:
+            self.glide(mixer, min(max(self._end, low), high), now, now, 0)
+        if self._fallback and not self._fallback._fallback:
+            self._fallback.glide(mixer, default, now, now, 0)
+
     def unset(self, mixer: MixerHost) -> None:
         self._is_set = False
         mixer.send(Op.UNSET, self.cell)

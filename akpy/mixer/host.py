@@ -102,6 +102,13 @@ class MixerHost:
         self._replaceable.clear()
         self.send(Op.GLIDE, cell, shape, begins, frames, value)
 
+    def patch(self, target: Record, **fields: float) -> None:
+        """Stage new values for fields of 8 bytes, in a record that the mixer may be using."""
+        for name, value in fields.items():
+            layout = "d" if isinstance(getattr(target, name), float) else "q"
+            (word,) = struct.unpack("Q", struct.pack(layout, value))
+            self.send(Op.PATCH, target, word, count=getattr(type(target), name).offset // 8)
+
     def keep(self, memory: object) -> None:
         """Keep `memory` alive until the commands that are staged now have run."""
         self._kept.append(memory)

@@ -29,6 +29,9 @@ class Op(IntEnum):
     SEEK = auto()  # item: go to `frame` of the span `other`, with `count` repeats left
     REBIND = auto()  # item: take properties from the node `other`
     REROUTE = auto()  # item: take the route `other`
+    SWAP = (
+        auto()
+    )  # item: trade sounds with the item `other`, in which the old one ends; `count` 1 keeps repeats
     GLIDE = auto()  # cell: move to `value` from `frame`, over `count` frames, along the shape `other`
     UNSET = auto()  # cell: fall back
     SET_TERMS = auto()  # node: take the `count` terms at `other`
@@ -36,6 +39,7 @@ class Op(IntEnum):
     MOVE = auto()  # moves
     STORE = auto()  # emitter: put `value` in the slot `count`, and for a send, the bus `other`
     SLIDE = auto()  # bus: set its slider to `value`
+    PATCH = auto()  # any record: put the word `other` at the index `count`
     PLACE = auto()  # emitter: move it to the three floats that stand in place of `other`, `frame` and `count`
     PAGE = auto()  # page: hold the samples `other`, with the stride `count`; lost if `value` is 1
     GROW = auto()  # slab: add its voices

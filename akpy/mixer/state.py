@@ -218,9 +218,9 @@ class Mixer(Record):
     listener: Emitter
     obstruction: Muffling
     occlusion: Muffling
-    buses: Ptr[Bus]  # each stands after all that it feeds
+    buses: Ptr[Reference]  # each stands after all that it feeds, and the first is the output
     bus_count: int
-    has_hdr: bool
+    has_hdr: int
     bands: Ptr[Band]
     free_strips: Strip
 

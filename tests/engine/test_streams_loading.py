@@ -6,7 +6,7 @@ import time
 import pytest
 
 import akpy
-from akpy.engine import catalog
+from akpy.bank import editions
 from tests.rig import build_project, dc, hear, play
 
 PROJECT = """
@@ -28,13 +28,13 @@ def banks(tmp_path):
 @pytest.fixture
 def disk(monkeypatch):
     """Holds up every read of a bank in the background until it is set."""
-    is_ready, read_bank = threading.Event(), catalog.read_bank
+    is_ready, read_bank = threading.Event(), editions.read_bank
 
     def slowly(*arguments):
         assert threading.current_thread() is threading.main_thread() or is_ready.wait(30)
         return read_bank(*arguments)
 
-    monkeypatch.setattr(catalog, "read_bank", slowly)
+    monkeypatch.setattr(editions, "read_bank", slowly)
     yield is_ready
     is_ready.set()
 

@@ -88,6 +88,22 @@ class Feeder:
         self._new.append(item)
         self.is_busy = True
 
+    def replace(self, item: Item, path: Path, clip: Clip, seconds: float) -> None:
+        """Feed `item` from other audio, in which it is about to go on from `seconds`."""
+        state = self._mixer.state
+        if old := self._readings.pop(item, None):
+            self._claim(old, set(), linger=2 * (state.declick + state.block_size) + _ROUND_FRAMES)
+            self._new = [each for each in self._new if each is not item]
+        if pages := clip.pages:
+            self.add(item, path, clip, pages)
+            self.expect_jump()
+            region, frame = clip.region, round(seconds * clip.info.rate)
+            if clip.loops and frame >= region.loop_end:
+                frame = region.loop_start + (frame - region.loop_end) % (region.loop_end - region.loop_start)
+            # The voice is sounding, so it cannot wait for a decoder's turn.
+            blocks = blocks_ahead(region, clip.loops, max(frame - REACH, clip.start), BLOCK_FRAMES // 2)
+            self._claim(self._readings[item], blocks - pages.head.keys(), linger=0, at_once=True)
+
     def expect_jump(self) -> None:
         """Look at every reading in each turn, until the mixer has had time for a seek."""
         self._eager_until = self._mixer.state.next_block + _ROUND_FRAMES
@@ -144,13 +160,13 @@ class Feeder:
             reading, blocks - reading.pages.head.keys(), linger=2 * (state.declick + state.block_size)
         )
 
-    def _claim(self, reading: _Reading, blocks: set[int], linger: int) -> None:
+    def _claim(self, reading: _Reading, blocks: set[int], linger: int, at_once: bool = False) -> None:
         pages, present = reading.pages, reading.frame // BLOCK_FRAMES
         for number in sorted(blocks - reading.blocks):
             slot = self._slots.get((pages, number))
             if slot is None:
                 slot = self._slots[pages, number] = _Slot(pages, number)
-                if self._workers:
+                if self._workers and not at_once:
                     self._workers.submit(min(abs(number - present), 3), functools.partial(self._decode, slot))
                 else:
                     self._decode(slot)

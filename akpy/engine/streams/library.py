@@ -1,7 +1,7 @@
 """The audio that an engine has in memory, and the decoding that is done when a bank loads."""
 
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -27,8 +27,11 @@ class AudioLibrary:
         self.resident: weakref.WeakValueDictionary[bytes, Any] = weakref.WeakValueDictionary()
         self._unshared: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
 
-    def unpack(self, bank: Bank, check: Callable[[], None]) -> LoadedBank:
-        """Decode short sounds, and the heads of the others. `check` is called often, and may raise."""
+    def unpack(self, bank: Bank, check: Callable[[], None], earlier: LoadedBank | None = None) -> LoadedBank:
+        """Decode short sounds, and the heads of the others. `check` is called often, and may raise.
+
+        What an `earlier` version of the bank has decoded is shared.
+        """
         media, pages = dict(bank.media), {}
         for key, packed in bank.media.items():
             if isinstance(packed, PackedMedia):
@@ -38,7 +41,7 @@ class AudioLibrary:
                     media[key] = Media(packed.info, self._decoded(packed))
                 else:
                     pages[key] = Pages(packed)
-        clips = self._paged_clips(bank, pages, check) if pages else {}
+        clips = self._paged_clips(bank, pages, check, earlier.paged_clips if earlier else {}) if pages else {}
         return LoadedBank(evolve(bank, media=media), clips, *self._format)
 
     def memory_bytes(self) -> int:
@@ -54,11 +57,16 @@ class AudioLibrary:
             samples = self.resident[key] = blocks[0] if len(blocks) == 1 else np.concatenate(blocks, axis=1)
         return samples
 
-    def _paged_clips(self, bank: Bank, pages: dict[str, Pages], check: Callable[[], None]) -> dict[str, Clip]:
+    def _paged_clips(
+        self, bank: Bank, pages: dict[str, Pages], check: Callable[[], None], known: Mapping[str, Clip]
+    ) -> dict[str, Clip]:
         """Other clips are made when first played. These read from disk, which a post must not wait for."""
         clips, pitches = {}, highest_pitches(bank.objects)
         for sound in stored_sounds(bank.objects.values()):
-            if audio := pages.get(media_key(sound.file, sound.storage)):
+            key = media_key(sound.file, sound.storage)
+            if sound.key in known and known[sound.key].plays(sound, bank.media[key]):
+                clips[sound.key] = known[sound.key]
+            elif audio := pages.get(key):
                 check()
                 audio.pin(head_of(sound, audio.info, pitches[sound.key]))
                 clip = clips[sound.key] = Clip(sound, audio, *self._format)

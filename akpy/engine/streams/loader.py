@@ -6,9 +6,8 @@ from collections import deque
 from collections.abc import Callable
 
 from akpy.engine.callbacks import LoadInfo
-from akpy.engine.catalog import Catalog, Name, UnknownNameError
+from akpy.engine.catalog import Catalog, Name, Reading, UnknownNameError
 from akpy.engine.director import Director
-from akpy.engine.paths import LoadedBank
 from akpy.engine.streams.workers import Workers
 from akpy.model.errors import AkError
 from akpy.model.project import INIT_BANK
@@ -20,7 +19,7 @@ class _Load:
     def __init__(self, name: str, on_loaded: OnLoaded) -> None:
         self.name, self.on_loaded = name, on_loaded
         self.is_read = threading.Event()
-        self.bank: LoadedBank | None = None
+        self.bank: Reading | None = None
         self.fault: AkError | None = None
         #: Why the game no longer wants the bank.
         self.cancellation: str | None = None

@@ -17,7 +17,7 @@ class Pages:
     """One for each packed audio of a loaded bank. All its voices share it, and so what is decoded."""
 
     def __init__(self, media: PackedMedia) -> None:
-        self.info, self.file = media.info, media.file
+        self.info, self.file, self.digest = media.info, media.file, media.digest
         self.decoder = Decoder(media)
         self.table = (records.Page * block_count(media.info.frames))()
         #: The blocks that stay for as long as the bank does.

@@ -174,6 +174,11 @@ def stamp_of(mixer: Mixer, voice: Voice) -> int:
 @kernel
 def reconsider(mixer: Mixer, voice: Voice) -> None:
     voice.checked = mixer.stirred
+    if voice.bus != voice.item.route.bus:
+        count_on_buses(mixer, voice.bus, voice.is_paused - 1)
+        voice.bus = voice.item.route.bus
+        count_on_buses(mixer, voice.bus, 1 - voice.is_paused)
+        voice.stamp = -1
     if voice.track.frozen != voice.is_paused:
         voice.is_paused = voice.track.frozen
         count_on_buses(mixer, voice.bus, -1 if voice.is_paused else 1)

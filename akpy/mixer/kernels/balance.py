@@ -2,6 +2,7 @@
 
 import math
 
+from akpy.mixer.kernels.buses import bus_at
 from akpy.mixer.kernels.clocks import time_at
 from akpy.mixer.kernels.dialect import kernel
 from akpy.mixer.kernels.effects.knobs import NEPERS
@@ -13,7 +14,7 @@ from akpy.mixer.state import Mixer
 @kernel
 def assess_buses(mixer: Mixer) -> None:
     for index in range(mixer.bus_count):
-        bus = mixer.buses[index]
+        bus = bus_at(mixer, index)
         parent = bus.parent
         refresh(mixer, bus.node)
         refresh(mixer, bus.voice_node)
@@ -40,7 +41,7 @@ def assess_buses(mixer: Mixer) -> None:
 @kernel
 def duck(mixer: Mixer) -> None:
     for index in range(mixer.bus_count):
-        bus = mixer.buses[index]
+        bus = bus_at(mixer, index)
         for slot in range(bus.duck_count):
             rule = bus.ducks[slot]
             if bus.voice_count and not rule.is_down:
@@ -66,7 +67,7 @@ def move_hdr_windows(mixer: Mixer) -> bool:
 
     has_moved = False
     for index in range(mixer.bus_count):
-        bus = mixer.buses[index]
+        bus = bus_at(mixer, index)
         hdr = bus.hdr
         if hdr and not (bus.parent and bus.parent.hdr):
             over = math.log(max(hdr.loudest, 1e-12)) / NEPERS - hdr.threshold

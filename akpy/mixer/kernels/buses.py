@@ -12,6 +12,11 @@ _HUGE = 1e30
 
 
 @kernel
+def bus_at(mixer: Mixer, index: int) -> Bus:
+    return mixer.buses[index].to  # type: ignore[no-any-return]
+
+
+@kernel
 def clear(row: Ptr[f32], frames: int) -> None:
     for frame in range(0, frames, LANES):
         store(row + frame, splat(0.0))
@@ -131,7 +136,7 @@ def finish_bus(mixer: Mixer, bus: Bus) -> float:
 
 @kernel
 def write_master(mixer: Mixer, target: Ptr[f32]) -> None:
-    master = mixer.buses[0]
+    master = bus_at(mixer, 0)
     frames, channels = mixer.frames, mixer.channels
     if not master.used:
         clear(target, frames * channels)
@@ -154,7 +159,7 @@ def write_master(mixer: Mixer, target: Ptr[f32]) -> None:
 @kernel
 def mix_buses(mixer: Mixer, target: Ptr[f32]) -> None:
     for index in range(mixer.bus_count - 1, -1, -1):
-        bus = mixer.buses[index]
+        bus = bus_at(mixer, index)
         if bus.chain and bus.chain.is_awake:
             open_bus(mixer, bus)
         if index == 0:

@@ -9,6 +9,7 @@ from akpy.mixer.kernels.limits import stop_voice
 from akpy.mixer.kernels.modulators import release_envelope
 from akpy.mixer.kernels.rings import next_batch, notify
 from akpy.mixer.kernels.scheduler import begin
+from akpy.mixer.kernels.swapping import swap
 from akpy.mixer.kernels.transport import cancel, pause, resume, stop_at
 from akpy.mixer.kernels.tree import glide
 from akpy.mixer.kernels.voices import break_loop, grow, seek
@@ -135,7 +136,10 @@ def command_item(mixer: Mixer, item: Item, command: Command) -> None:
         reassess(mixer, voice)
     elif op == Op.REROUTE:
         item.route = command.other
+        mixer.is_contested = True
         reassess(mixer, voice)
+    elif op == Op.SWAP:
+        swap(mixer, item, command.other, command.count != 0)
     elif op == Op.BREAK:
         item.repeats = 0
         if voice:
@@ -189,6 +193,11 @@ def place_in(command: Any) -> Ptr[float]:
 
 
 @kernel
+def as_words(memory: Any) -> Ptr[int]:
+    return memory  # type: ignore[no-any-return]
+
+
+@kernel
 def command_levels(mixer: Mixer, command: Command) -> None:
     op, target = command.op, command.target
     mixer.stirred += 1
@@ -204,6 +213,8 @@ def command_levels(mixer: Mixer, command: Command) -> None:
         move_emitters(mixer, target)
     elif op == Op.PLACE:
         move_emitter(mixer, target, place_in(command), NULL)
+    elif op == Op.PATCH:
+        as_words(target)[command.count] = as_words(command)[2]
     elif op == Op.STORE:
         store_in(target, command.count, command.value, command.other)
     else:

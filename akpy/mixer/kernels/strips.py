@@ -55,6 +55,13 @@ def aim_filters(mixer: Mixer, voice: Voice) -> bool:
 def aim_outlets(voice: Voice) -> bool:
     strip, route = voice.strip, voice.item.route
     outlets = strip.outlets
+    if outlets[0].bus != voice.bus:
+        # It fades out of its old bus like a send that is gone.
+        if strip.outlet_count < OUTLETS:
+            outlets[strip.outlet_count] = outlets[0]
+            strip.outlet_count += 1
+            outlets[0].gain = outlets[0].target = 0.0
+        outlets[0].bus = voice.bus
     for index in range(sends_of(route)):
         bus, slot = send_bus(route, index), 1
         while slot < strip.outlet_count and outlets[slot].bus != bus:

@@ -1,0 +1,113 @@
+"""Brings all that plays into line with a new edition of the banks. Values, objects and positions stay."""
+
+from collections.abc import Mapping
+
+from akpy.engine.adjustments import adjust_buses_again
+from akpy.engine.containers import make_track
+from akpy.engine.director import Director
+from akpy.engine.instances import Instance
+from akpy.engine.items import Item
+from akpy.engine.paths import LoadedBank, Path
+from akpy.engine.picking import mix
+from akpy.engine.planner import drawn_levels
+from akpy.engine.tracks import NO_FADE, Start, Track
+from akpy.mixer.records import Link
+from akpy.model.curves import Fade
+from akpy.model.objects import children_of
+from akpy.model.project import Init
+
+
+def revise(director: Director, init: Init | None, banks: Mapping[LoadedBank, LoadedBank]) -> None:
+    """Make each of `banks` become its successor. `init` is None if that has not changed.
+
+    Every node and route is built anew, which is simpler than finding out what an edit reaches. The
+    mixer ramps each voice to its new levels, so one whose levels are the same plays on untouched.
+    """
+    stage = director.stage
+    scopes = stage.syncs.game.family()
+    if init:
+        stage.syncs.revise(init)
+        stage.buses.revise(init)
+        stage.router.revise(init)
+        adjust_buses_again(stage)
+        for emitter in {scope.emitter for scope in scopes if scope.emitter.sends}:
+            director.set_sends(emitter, emitter.sends)
+    regrouped = {key for old, new in banks.items() for key in _regrouped(old, new)}
+    redrawn = {path for old, new in banks.items() for path in old.revise(new)}
+    for scope in scopes:
+        stage.mixer.keep(list(scope.nodes.values()))
+        scope.nodes.clear()
+        scope.limits.clear()
+        for key in regrouped & scope.histories.keys():
+            del scope.histories[key]
+    for instance in list(stage.instances.values()):
+        _revise_post(instance, redrawn)
+
+
+def _regrouped(old: LoadedBank, new: LoadedBank) -> list[str]:
+    """Return the containers whose histories no longer fit, as they count children by their places."""
+    objects = new.bank.objects
+    return [
+        key
+        for key, before in old.bank.objects.items()
+        if (after := objects.get(key)) is not before
+        and (after is None or getattr(before, "children", None) != getattr(after, "children", None))
+    ]
+
+
+def _revise_post(instance: Instance, redrawn: set[Path]) -> None:
+    bank = instance.event.bank
+    for play in [track for track in instance.tracks if track.is_live and track.path]:
+        assert play.path
+        key = (play.played or play.path).definition.key
+        if key in bank.bank.objects and bank.needs_own_scope(key, play.stage.syncs.private_inputs):
+            instance.own_scope()
+        _revise_track(play, redrawn)
+
+
+def _revise_track(track: Track, redrawn: set[Path]) -> None:
+    if track.path and track.path.is_stale:
+        _replace(track)
+        return
+    for child in list(track.children):
+        _revise_track(child, redrawn)
+    for item in list(track.items.values()):
+        path = item.sound
+        if path and path.is_stale:
+            track.stop_item(item, NO_FADE)
+        elif path and item.step:
+            if path in redrawn:
+                item.step.levels = drawn_levels(path, track.instance.id)
+            item.revise()
+    track.revise()
+
+
+def _replace(track: Track) -> None:
+    """End what is gone. If it was a loop that something has taken the place of, play that."""
+    stage, instance, path = track.stage, track.instance, _successor(track)
+    if path is None or track.record.stopping:
+        track.leave(None)
+        track.stop(NO_FADE)
+        return
+    for child in track.children:
+        child.leave(None)
+        child.stop(NO_FADE)
+    for item in track.items.values():
+        track.stop_item(item, NO_FADE)
+    track.played = track.path = path
+    rise = Fade(stage.mixer.state.declick / stage.sample_rate)
+    branch = make_track(stage, instance, track, path, mix(instance.id, track.next_ordinal), Start(fade=rise))
+    track.add(Item(track, None, branch, Link.AFTER_START, 0))
+
+
+def _successor(track: Track) -> Path | None:
+    played, bank = track.played, track.instance.event.bank
+    if played is None or not bank.can_loop(key := played.definition.key):
+        return None
+    if track in track.instance.tracks:
+        return bank.path_to(key)
+    if not played.is_stale:
+        return played
+    above = played.parent
+    is_held = above is not None and not above.is_stale and key in children_of(above.definition)
+    return bank.child_of(above, key) if is_held else None
