@@ -123,8 +123,9 @@ class MixerHost:
     def commit(self) -> None:
         """Make the staged commands live as one batch. While the ring is full, batches wait here."""
         if self._commands:
-            packed = b"".join(self._commands)
-            commands = (c_char * len(packed)).from_buffer_copy(packed)
+            packed = bytearray().join(self._commands)
+            # An array type for each length would be garbage for the collector.
+            commands = c_char.from_buffer(packed)
             batch = Batch(addressof(commands), len(packed) // sizeof(Command))
             self._unsent.append(batch)
             self._in_flight.append((batch, commands, self._kept))
