@@ -86,7 +86,8 @@ def start_head(mixer: Mixer, track: Track, offset: int, fade: float) -> None:
         track.ended_frame = max(track.ended_frame, mixer.now + offset)
     if item.reports:
         report = Report.DROPPED if item.span else Report.BEGUN
-        notify(mixer, item.first_notice, report, item, mixer.now + offset, 0.0)
+        # A timed rest says by how many frames it is late.
+        notify(mixer, item.first_notice, report, item, mixer.now + offset, track.overshoot / track.speed)
 
 
 @kernel
