@@ -227,8 +227,7 @@ class Director:
         if instance.scope is instance.game_object:
             instance.own_scope()
             for track in _all_tracks(instance):
-                for item in track.items.values():
-                    item.rebind()
+                track.rebind()
         self.syncs.set_parameter(instance.scope, parameter, value, fade)
 
     def unload(self, bank: LoadedBank, orphans: frozenset[str]) -> None:

@@ -172,6 +172,11 @@ class Track:
             self.paused_in = None
         self.pauses = max(self.pauses - 1, 0)
 
+    def rebind(self) -> None:
+        """Take properties from the instance's present scope."""
+        for item in self.items.values():
+            item.rebind()
+
     def leave(self, key: str | None) -> None:
         """Plan nothing more from the container `key` and those under it, or from any if it is None."""
 
