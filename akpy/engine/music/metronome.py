@@ -26,12 +26,16 @@ class Tick(NamedTuple):
     cue: Cue | None = None
 
 
+def cues_of(chart: Chart) -> Iterator[Tick]:
+    return (Tick(cue.position * chart.rate, CUE, cue) for cue in chart.cues)
+
+
 def ticks_of(chart: Chart, position: float, skips_cue: bool, wanted: MusicCallbacks) -> Iterator[Tick]:
     """Yield what is `wanted` from `position` on. The entry and the exit always come: planning needs them."""
     first_cue = position + 0.5 if skips_cue else position - 0.5
     bars = chart.beats_from(position, chart.beats_in_bar) if wanted.on_bar else ()
     beats = chart.beats_from(position, 1) if wanted.on_beat else ()
-    cues = (Tick(cue.position * chart.rate, CUE, cue) for cue in chart.cues if wanted.on_cue)
+    cues = cues_of(chart) if wanted.on_cue else ()
     yield Tick(position, ENTRY)
     yield from heapq.merge(
         (Tick(at, BAR) for at in bars),
@@ -106,4 +110,4 @@ class _TickItem(Item):
     def notice(self, report: int, frame: int, value: float) -> None:
         super().notice(report, frame, value)
         if report == Report.BEGUN:
-            self.track.strike(self._tick, frame)
+            self.track.strike(self._tick, frame - int(value))

@@ -15,6 +15,7 @@ from akpy.engine.paths import Path
 from akpy.engine.picking import draw
 from akpy.engine.planner import Cursor, Step
 from akpy.engine.properties import LEVEL_OF, NEUTRAL, Node, add_to, curve_of, on_scale
+from akpy.engine.scopes import Scope
 from akpy.engine.shapes import shape_address
 from akpy.engine.tracks import NO_FADE, OpenTrack, Start, Track
 from akpy.mixer.levels import Cell, Form, Modulator, Ramp, Term
@@ -141,14 +142,20 @@ class TimedSound(Item):
             step.levels = list(NEUTRAL)
             for _, salt, level, low, high in start.path.ranges:
                 add_to(step.levels, level, low + (high - low) * draw(seed, salt, 0))
+        self._start = start
         super().__init__(lane, step, None, Link.AT, 0)
-        self._start, record = start, self.record
+        record = self.record
         record.gap, record.skipped = start.time, start.skipped
         record.span, record.position, record.repeats = start.place  # type: ignore[assignment]
-        if start.clip.automation and self.clip:
-            begins = start.time - start.skipped / self.clip.ratio
-            self.node = _automated(self.node, start.clip.automation, lane, begins)
-            record.node = self.node.address  # type: ignore[assignment]
+
+    def _bind(self, step: Step, path: Path, scope: Scope) -> tuple[int, int]:
+        node, route = super()._bind(step, path, scope)
+        start = self._start
+        if not (start.clip.automation and self.clip):
+            return node, route
+        begins = start.time - start.skipped / self.clip.ratio
+        self.node = _automated(self.node, start.clip.automation, self.track, begins)
+        return self.node.address, route
 
     def notice(self, report: int, frame: int, value: float) -> None:
         # A sound starts where its padding ends.
@@ -158,7 +165,7 @@ class TimedSound(Item):
         super().notice(report, frame, value)
 
 
-def _automated(parent: Node | None, automation: Sequence[Automation], lane: Lane, begins: float) -> Node:
+def _automated(parent: Node | None, automation: Sequence[Automation], lane: Track, begins: float) -> Node:
     """Return a node whose curves follow a timer, which runs from 0 to 1 on the lane's clock."""
     seconds = max(1e-3, *(each.points[-1].x for each in automation))
     timer = Modulator(form=Form.TIMER, track=lane.address, period=seconds * lane.stage.sample_rate, cycles=1)

@@ -16,7 +16,7 @@ from akpy.engine.paths import Path
 from akpy.engine.picking import History, draw, pick_at_random
 from akpy.engine.tracks import NO_FADE, Track
 from akpy.mixer.records import Link
-from akpy.model.music import MusicTrack, TrackKind
+from akpy.model.music import MusicTrack, Sync, SyncPoint, TrackKind
 from akpy.model.objects import RandomContainer
 
 #: Returns the take of a switch track.
@@ -95,6 +95,21 @@ class Passage(Part):
         """Whether the mixer has faded it out because it heard too late that it should not."""
         return self.record.has_left and not self.last_fall
 
+    def next_point(self, point: SyncPoint, soonest: float, after: float = -math.inf) -> float | None:
+        """Return the time of its first such point from `soonest` on. In silence, any time is one.
+
+        Only an immediate one may lie on `after`: a beat there could no longer be kept from sounding.
+        """
+        soonest = max(soonest, self.begins, after)
+        if not self.chart:
+            return soonest if soonest < self.ends else None
+        if point.sync is not Sync.IMMEDIATE:
+            soonest = max(soonest, after + 0.5)
+        position = self.chart.next_point(point, soonest - self.origin)
+        if position is None or (self.ends < self.exit and self.origin + position > self.ends):
+            return None
+        return self.origin + position
+
     def end_at(self, time: float) -> None:
         self.ends = time
         if self.metronome:
@@ -137,10 +152,8 @@ class Passage(Part):
             if path in self._switched and self._switched[path].take != read(track)
         ]
 
-    def switch(
-        self, path: Path, track: MusicTrack, take: int | None, sync: float | None, moment: Moment
-    ) -> None:
-        """Change a switch track's take at `sync`, or with None from the start."""
+    def switch(self, path: Path, track: MusicTrack, take: int | None, sync: float, moment: Moment) -> None:
+        """Change a switch track's take at `sync`, which may be -inf."""
         present = self._switched[path]
         if present.before and present.opens >= moment.now:
             if present.lane:
@@ -150,7 +163,7 @@ class Passage(Part):
                 present.lane.fall(None)
         if take == present.take:
             return
-        if sync is None:
+        if sync == -math.inf:
             if present.lane:
                 present.lane.cancel()
             self._switched[path] = _Switched(take, self._lane(path, take))

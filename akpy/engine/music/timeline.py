@@ -9,20 +9,17 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from akpy.engine.callbacks import MusicCallbacks
 from akpy.engine.music.arrivals import Arranger, Arrival, Chain
 from akpy.engine.music.charts import Chart
 from akpy.engine.music.joins import Moment
-from akpy.engine.music.metronome import CUE, ENTRY, Metronome, Tick, ticks_of
-from akpy.engine.music.paces import pace_of
+from akpy.engine.music.metronome import ENTRY, Metronome, Tick, cues_of, ticks_of
+from akpy.engine.music.paces import Paces
 from akpy.engine.music.passages import Passage, TakeReader
 from akpy.engine.music.playlists import Cursor
 from akpy.engine.paths import Path
 from akpy.engine.picking import History, mix
-from akpy.engine.properties import Node
 from akpy.engine.tracks import HORIZON_SECONDS, Track
-from akpy.mixer.records import MAX_PACE
-from akpy.model.music import Join, Sync, SyncPoint
+from akpy.model.music import Join, MusicTrack, SyncPoint
 
 
 class _Change(NamedTuple):
@@ -36,13 +33,12 @@ class _Change(NamedTuple):
 
 class Timeline:
     def __init__(
-        self, score: Track, arranger: Arranger, read: TakeReader, is_paced: bool, is_endless: bool
+        self, score: Track, arranger: Arranger, read: TakeReader, paces: Paces, is_endless: bool
     ) -> None:
-        self._score, self._arranger, self._read, self._is_paced = score, arranger, read, is_paced
+        self._score, self._arranger, self._read, self._paces = score, arranger, read, paces
         #: Whether silence follows the last segment, or the end.
         self.is_endless = is_endless
-        self._reach = HORIZON_SECONDS * arranger.rate * (MAX_PACE if is_paced else 1)
-        self._paces: dict[Path, Node] = {}
+        self._reach = HORIZON_SECONDS * arranger.rate * paces.top_speed
         self._change: _Change | None = None
         #: No transition starts before the last one has arrived.
         self._settled = -math.inf
@@ -58,10 +54,19 @@ class Timeline:
     def index_at(self, time: float) -> int:
         return max(bisect.bisect_right(self.passages, time, key=lambda passage: passage.begins) - 1, 0)
 
-    def pace_of(self, path: Path) -> Node | None:
-        if self._is_paced and path not in self._paces:
-            self._paces[path] = pace_of(path, self._score.stage.syncs, self._score.instance.scope)
-        return self._paces.get(path)
+    def present(self, time: float) -> Passage:
+        """Return the passage at `time`, or in silence the one that will end it."""
+        passages, index = self.passages, self.index_at(time)
+        return passages[index + (not passages[index].chart and index + 1 < len(passages))]
+
+    def first_point(
+        self, point: SyncPoint, soonest: float, first: Passage, after: float = -math.inf
+    ) -> float | None:
+        """As `Passage.next_point`, in `first` or in what is planned after it."""
+        times = (
+            each.next_point(point, soonest, after) for each in self.passages[self.passages.index(first) :]
+        )
+        return next((time for time in times if time is not None), None)
 
     def plan(self, moment: Moment) -> None:
         """Plan far enough past the next entry, at which it is called again, to outlast a stalled game."""
@@ -84,26 +89,9 @@ class Timeline:
             del passages[0]
             self._passed -= 1
 
-    def next_point(
-        self, point: SyncPoint, soonest: float, passage: Passage, after: float = -math.inf
-    ) -> float | None:
-        """Return the time of such a point in `passage`. In silence, any time is one.
-
-        Only an immediate one may lie on `after`: a beat there could no longer be kept from sounding.
-        """
-        soonest = max(soonest, passage.begins, after)
-        if not passage.chart:
-            return soonest if soonest < passage.ends else None
-        if point.sync is not Sync.IMMEDIATE:
-            soonest = max(soonest, after + 0.5)
-        position = passage.chart.next_point(point, soonest - passage.origin)
-        if position is None or (passage.ends < passage.exit and passage.origin + position > passage.ends):
-            return None
-        return passage.origin + position
-
     def change(self, chain: Chain, moment: Moment) -> None:
         """Go over to `chain`. If no sync point is in sight yet, nothing happens."""
-        self.take_back(moment)
+        self._take_back(moment)
         passages, arranger = self.passages, self._arranger
         if chain == passages[-1].arrival.chain:
             return
@@ -117,7 +105,7 @@ class Timeline:
             lead = moment.lead(arranger.changed(source.arrival, 0.0, chain))
             if source.chart:
                 lead = max(lead, moment.lead_out(rule.join.fades))
-            sync = self.next_point(rule.at, moment.now + lead, source, after=start)
+            sync = source.next_point(rule.at, moment.now + lead, after=start)
             if sync is not None:
                 position = sync - source.origin if source.chart else 0.0
                 self._cut(
@@ -128,14 +116,24 @@ class Timeline:
             if index == len(passages):
                 self._extend_to(moment, moment.now + lead)
 
-    def take_back(self, moment: Moment) -> None:
-        """Undo the last transition, unless some of it can already be heard."""
-        change, self._change = self._change, None
-        if change and change.opens >= moment.now:
-            self.drop_after(change.source)
-            for passage in change.faded:
-                passage.fall(None)
-            self._settled = change.settled_before
+    def follow_switch_tracks(self, moment: Moment) -> None:
+        """Give each switch track its present take, in every passage from one and the same point."""
+        syncs: dict[Path, float | None] = {}
+        for passage in self.passages:
+            for path, track in passage.outdated_tracks(self._read):
+                if path not in syncs:
+                    syncs[path] = self._point_for(track, passage, moment)
+                if (sync := syncs[path]) is not None:
+                    passage.switch(path, track, self._read(track), sync, moment)
+
+    def finish(self, moment: Moment) -> None:
+        """End with the present segment."""
+        if self.passages[self.index_at(moment.now)].chart:
+            self._take_back(moment)
+        self._drop_after(present := self.present(moment.now))
+        cursor = present.arrival.cursor._replace(visits=())
+        present.arrival = evolve(present.arrival, cursor=cursor, then=None)
+        self.is_endless = False
 
     def jump(self, present: Passage, position: float | None, moment: Moment) -> None:
         """Play `present` anew from `position`, or from where it should be. This cannot be taken back."""
@@ -145,11 +143,31 @@ class Timeline:
             sync = min(sync, present.exit)
             arrival = evolve(arrival, position=sync - present.origin)
         source = self.passages[self.index_at(moment.now - 0.5)]
-        self.take_back(moment)
+        self._take_back(moment)
         self._cut(source, arrival, sync, moment, present.earlier_takes)
         self._change = None
 
-    def drop_after(self, passage: Passage) -> None:
+    def overlay(self, chart: Chart, sync: float, moment: Moment, takes: Mapping[str, History]) -> Passage:
+        """Play a stinger, of which only the cues are reported."""
+        arrival = Arrival(chart, Cursor(), None)
+        passage = Passage(self._score, arrival, sync, moment.opening(arrival, sync))
+        seed = mix(self._arranger.walker.seed, round(sync))
+        passage.fill(takes, self._read, seed, self._paces.is_paced, is_last=False)
+        passage.settle()
+        if chart.cues and self._score.instance.on_music.on_cue:
+            Metronome(self._score, chart, sync, cues_of(chart), None, self._reach)
+        return passage
+
+    def _take_back(self, moment: Moment) -> None:
+        """Undo the last transition, unless some of it can already be heard."""
+        change, self._change = self._change, None
+        if change and change.opens >= moment.now:
+            self._drop_after(change.source)
+            for passage in change.faded:
+                passage.fall(None)
+            self._settled = change.settled_before
+
+    def _drop_after(self, passage: Passage) -> None:
         while self.passages[-1] is not passage:
             self.passages.pop().cancel()
         self._passed = min(self._passed, len(self.passages) - 1)
@@ -160,7 +178,7 @@ class Timeline:
         self, source: Passage, arrival: Arrival, sync: float, moment: Moment, takes: Mapping[str, History]
     ) -> None:
         """Leave `source` at `sync` for `arrival`."""
-        self.drop_after(source)
+        self._drop_after(source)
         source.end_at(sync)
         fall = moment.departure(source.chart, source.exit, arrival.join, sync) if source.chart else None
         # The segments before it may still be sounding, or the fade may begin in them.
@@ -172,23 +190,16 @@ class Timeline:
         opens = min(first.opens, fall.begins if fall else math.inf)
         self._change = _Change(source, faded, opens, self._settled)
         self._settled = first.ends if arrival.then else first.begins
-        if not self._score.record.revision[0] and first.chart and (pace := self.pace_of(first.chart.path)):
+        if not self._score.record.revision[0] and first.chart and (pace := self._paces.of(first.chart.path)):
             self._score.record.pace = pace.address  # type: ignore[assignment]
 
-    def overlay(self, chart: Chart, sync: float, moment: Moment, takes: Mapping[str, History]) -> Passage:
-        """Play a stinger, of which only the cues are reported."""
-        arrival = Arrival(chart, Cursor(), None)
-        passage = Passage(self._score, arrival, sync, moment.opening(arrival, sync))
-        passage.fill(takes, self._read, mix(self._arranger.walker.seed, round(sync)), self._is_paced, False)
-        passage.settle()
-        if chart.cues and (on_cue := self._score.instance.on_music.on_cue):
-            ticks = (
-                tick
-                for tick in ticks_of(chart, 0.0, False, MusicCallbacks(on_cue=on_cue))
-                if tick.kind == CUE
-            )
-            Metronome(self._score, chart, sync, ticks, None, self._reach)
-        return passage
+    def _point_for(self, track: MusicTrack, first: Passage, moment: Moment) -> float | None:
+        """Return when a switch track changes: -inf if it has yet to be heard, None if that is not known."""
+        if first.opens >= moment.now or not first.chart:
+            return -math.inf
+        lead = max(moment.lead_out(track.fades), moment.lead_in(track.fades, first.chart.is_paged))
+        present = self.passages[self.index_at(moment.now)]
+        return self.first_point(track.at, moment.now + lead, present, after=moment.now)
 
     def _extend_to(self, moment: Moment, time: float) -> bool:
         """Add a passage unless the last one opens after `time`, and say whether one was added."""
@@ -211,10 +222,10 @@ class Timeline:
         passage = Passage(score, arrival, sync, opens, last.count + bool(chart), *rises)
         self.passages.append(passage)
         seed = mix(self._arranger.walker.seed, passage.count)
-        passage.fill(takes, self._read, seed, self._is_paced, self.is_complete)
+        passage.fill(takes, self._read, seed, self._paces.is_paced, self.is_complete)
         ticks: Iterator[Tick] = iter([Tick(0.0, ENTRY)])
         if chart:
             ticks = ticks_of(chart, arrival.position or 0.0, arrival.is_resumed, score.instance.on_music)
-        pace = self.pace_of(chart.path) if chart else None
+        pace = self._paces.of(chart.path) if chart else None
         passage.metronome = Metronome(score, chart, passage.origin, ticks, pace, self._reach)
         return passage
