@@ -11,6 +11,8 @@ from akpy.mixer.kernels.assessing import assess
 from akpy.mixer.kernels.dialect import DESCRIPTIONS, LIBRARY, call
 from akpy.mixer.kernels.entries import ENTRIES
 from akpy.mixer.kernels.filters import run_filters
+from akpy.mixer.kernels.graphs.commands import command_graph
+from akpy.mixer.kernels.graphs.running import free_notes, launch, run_graphs
 from akpy.mixer.kernels.lanes import mix_lane
 from akpy.mixer.kernels.pages import must_wait, read_pages, wait
 from akpy.mixer.kernels.playback import callback, hand_over
@@ -29,8 +31,8 @@ _ALWAYS_INLINE = (
     *(refresh, assess, mix_lane, read_span),
 )
 
-#: Kernels that only streams call. Inlined, they slow down the voices that play from memory.
-_NEVER_INLINE = (must_wait, read_pages, wait)
+#: Kernels that only streams and graphs call. Inlined, they slow down the voices that play from memory.
+_NEVER_INLINE = (must_wait, read_pages, wait, command_graph, free_notes, launch, run_graphs)
 
 
 def compile_module() -> Any:

@@ -46,7 +46,7 @@ class MixerHost:
             max_voices=max_voices,
             declick=max(round(_DECLICK_SECONDS * sample_rate), _MIN_DECLICK_FRAMES),
             bands=self._bands(),
-            free_strips=self._free_list(Strip, self.strips)[0],
+            free_strips=self.free_list(Strip, self.strips)[0],
             rows=self.floats(LANES * ROW),
             envelopes=self.floats(LANES * ROW),
             effect_rows=self.floats((TANK_LINES + 3) * ROW),
@@ -76,7 +76,7 @@ class MixerHost:
             self.voice_slots += count
             seats = 2 * self.voice_slots
             roster, ranking = self.floats(seats * sizeof(Seat) // 4), self.floats(2 * self.voice_slots)
-            self.send(Op.GROW, Slab(*self._free_list(Voice, count), roster, seats, ranking))
+            self.send(Op.GROW, Slab(*self.free_list(Voice, count), roster, seats, ranking))
 
     def send(
         self, op: Op, target: Record, other: int = 0, frame: int = 0, count: int = 0, value: float = 0.0
@@ -167,7 +167,7 @@ class MixerHost:
         self._memory.append(bands)
         return addressof(bands)
 
-    def _free_list(self, kind: Any, count: int) -> tuple[int, int]:
+    def free_list(self, kind: Any, count: int) -> tuple[int, int]:
         """Return the first and the last of `count` records that are linked by `next`."""
         size = sizeof(kind)
         first = self.floats(count * size // 4)

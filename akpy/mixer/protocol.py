@@ -44,6 +44,12 @@ class Op(IntEnum):
     PAGE = auto()  # page: hold the samples `other`, with the stride `count`; lost if `value` is 1
     GROW = auto()  # slab: add its voices
 
+    # For graphs.
+    WIND_DOWN = auto()  # run: raise `on_stop` at `frame`
+    REWIRE = auto()  # run: go on with the wiring `other`
+    ADD_NOTES = auto()  # note: add the list from `other` up to it to the free ones
+    COPY = auto()  # any record: overwrite its first `count` words with those at `other`
+
 
 @record
 class Command(Record):
@@ -65,6 +71,10 @@ class Report(IntEnum):
     DONE = 4  # item
     DROPPED = 5  # item: it was cut, stopped before its start, or came too late
     ENDED = 6  # track; no notice follows for it or for its items
+    POSTED = 7  # wiring; `value` is the index of the post
+    FAULTY = 8  # wiring; `value` is the header's `fault`
+    FLOODED = 9  # wiring; `value` is the index of the wave that has too many voices
+    RETIRED = 10  # wiring: it was replaced, and the last voice that needed it is over
 
 
 @record

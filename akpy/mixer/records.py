@@ -112,6 +112,12 @@ class Item(Record):
     first_notice: Notice = embedded()
     last_notice: Notice = embedded()
 
+    # Of a graph's voices.
+    template: Any  # stands in for the item as the subject of markers
+    is_signal: bool  # its samples are made as time goes, so it has no pitch
+    has_angle: bool
+    angle: float  # degrees round the listener, in place of its emitter's direction
+
 
 class Phase(IntEnum):
     WAITING = 0
@@ -177,4 +183,6 @@ class Track(Record):
     last_at_rest: Track  # of a root that is not watched: the last such member
     on_agenda: bool
     next_on_agenda: Track
+    graph: Any  # a `Run`, which the track's one rest launches
+    counted: int  # the last contest in which the graph was counted against its limits
     notice: Notice = embedded()

@@ -112,6 +112,7 @@ class Route(Record):
     comeback: int
     limits: Ptr[Reference]  # nearest first
     limit_count: int
+    inner_limits: int  # the first so many lie within a graph; to the others all its voices are one
     discards_newest: bool
     game_sends: bool
     send_count: int

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from akpy.mixer.chains import Chain
 from akpy.mixer.layout import Ptr, Record, array, embedded, f32, i16, record
 from akpy.mixer.levels import MAX_CHANNELS, Ramp
@@ -223,6 +225,7 @@ class Mixer(Record):
     has_hdr: int
     bands: Ptr[Band]
     free_strips: Strip
+    graphs: Any  # a `Workshop`, from the first post of a graph on
 
     rows: Ptr[f32]  # one for each lane
     envelopes: Ptr[f32]  # one row for each lane

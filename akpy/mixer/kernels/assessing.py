@@ -88,6 +88,8 @@ def set_step(mixer: Mixer, voice: Voice, pitch: float, doppler: float) -> None:
         voice.pitch, voice.pitch_ratio = pitch, 2.0 ** (pitch / 12.0)
     voice.speed = voice.track.speed
     ratio = voice.item.clip.ratio * voice.speed * voice.pitch_ratio * doppler
+    if voice.item.is_signal:
+        ratio = 1.0
     step = int((min(ratio, MAX_RATIO) if ratio > _MIN_RATIO else _MIN_RATIO) * ONE + 0.5)
     if voice.track.in_step:
         # The clock's speed has no ramp, and a voice that bent would fall behind it.
@@ -199,7 +201,7 @@ def reconsider(mixer: Mixer, voice: Voice) -> None:
             set_rank(mixer, voice, -1)
             # An envelope starts from silence, and an LFO passes through it.
             if dies_unheard(voice) and not node.is_modulated and not voice.is_spared:
-                kill(mixer, voice)
+                kill(mixer, voice, False)
     if node.stops and not voice.is_spared:
         dismiss(mixer, voice, node.stops == Stops.TRACK)
 

@@ -5,6 +5,7 @@ from typing import Any
 from akpy.mixer.kernels.clocks import set_pace, watch
 from akpy.mixer.kernels.dialect import kernel
 from akpy.mixer.kernels.geometry import SEND, move_emitter, move_emitters
+from akpy.mixer.kernels.graphs.commands import command_graph
 from akpy.mixer.kernels.limits import stop_voice
 from akpy.mixer.kernels.modulators import release_envelope
 from akpy.mixer.kernels.rings import next_batch, notify
@@ -239,6 +240,8 @@ def take_batches(mixer: Mixer, budget: int) -> None:
                 grow(mixer, command.target)
             elif command.op == Op.PAGE:
                 fill(command.target, command)
+            elif command.op >= Op.WIND_DOWN:
+                command_graph(mixer, command)
             elif command.op >= Op.GLIDE:
                 command_levels(mixer, command)
             elif command.op >= Op.STOP_ITEM:

@@ -6,6 +6,7 @@ from akpy.mixer.kernels.buses import mix_buses
 from akpy.mixer.kernels.commands import take_batches
 from akpy.mixer.kernels.dialect import kernel
 from akpy.mixer.kernels.geometry import measure
+from akpy.mixer.kernels.graphs.running import run_graphs
 from akpy.mixer.kernels.lanes import flush_lanes, ring_out
 from akpy.mixer.kernels.limits import contest
 from akpy.mixer.kernels.naps import wake_the_approaching
@@ -75,6 +76,9 @@ def mix_slice(mixer: Mixer, target: Ptr[f32]) -> None:
     if mixer.assessed != mixer.stirred:
         assess_buses(mixer)
     attend_watched(mixer)
+    if mixer.graphs:
+        run_graphs(mixer, mixer.graphs)
+        work_agenda(mixer)
     duck(mixer)
     wake_the_approaching(mixer)
     if mixer.assessed != mixer.stirred:
@@ -98,9 +102,12 @@ def mix_slice(mixer: Mixer, target: Ptr[f32]) -> None:
 def mix_block(mixer: Mixer, target: Ptr[f32]) -> None:
     mixer.next_block += mixer.block_size
     take_batches(mixer, COMMANDS_PER_BLOCK)
-    for start in range(0, mixer.block_size, SLICE):
-        mixer.frames = min(SLICE, mixer.block_size - start)
+    start = 0
+    while start < mixer.block_size:
+        # Graphs step where the engine's clock is a multiple of a slice, so slices have to begin there.
+        mixer.frames = min(SLICE - (mixer.now % SLICE if mixer.graphs else 0), mixer.block_size - start)
         mix_slice(mixer, target + start * mixer.channels)
+        start += mixer.frames
     publish(mixer)
 
 

@@ -34,11 +34,15 @@ def dismiss(mixer: Mixer, voice: Voice, with_track: bool) -> None:
 
 
 @kernel
-def kill(mixer: Mixer, voice: Voice) -> None:
-    """End a voice. A container goes on only if its next item is some time away, or it would spin."""
+def kill(mixer: Mixer, voice: Voice, is_stolen: bool) -> None:
+    """End a voice. A container goes on only if its next item is some time away, or it would spin.
+
+    A graph goes on without the voice of a wave, unless that `is_stolen` from the graph as a whole.
+    """
+    is_spare = bool(voice.item.template) and not is_stolen
     following = voice.track.head
     has_pause = bool(following) and following.link == Link.AFTER_END and following.gap > 0.0
-    dismiss(mixer, voice, not (has_pause or voice.exiting))
+    dismiss(mixer, voice, not (has_pause or voice.exiting or is_spare))
 
 
 @kernel
@@ -56,8 +60,8 @@ def limit_at(mixer: Mixer, limit: Limit) -> Limit:
 
 
 @kernel
-def full_limit(mixer: Mixer, route: Route) -> Limit:
-    for index in range(route.limit_count):
+def full_limit(mixer: Mixer, route: Route, count: int) -> Limit:
+    for index in range(count):
         limit = limit_at(mixer, route.limits[index].to)
         if limit.count >= limit.most:
             return limit
@@ -107,15 +111,18 @@ def judge(mixer: Mixer, voice: Voice, has_place: bool) -> bool:
         return False
     # What is on its way out must not keep out the sound that replaces it.
     is_counted = not (voice.exiting or is_stopping(track))
-    limit = full_limit(mixer, route) if is_counted else NULL
+    count = route.inner_limits if track.counted == mixer.contests else route.limit_count
+    limit = full_limit(mixer, route, count) if is_counted else NULL
     if has_place and (not limit or (not limit.kills and route.when_inaudible == Inaudible.PLAY)):
-        for index in range(route.limit_count if is_counted else 0):
+        for index in range(count if is_counted else 0):
             limit_at(mixer, route.limits[index].to).count += 1
+        if track.graph and is_counted:
+            track.counted = mixer.contests
         grant(voice)
         return True
     if (limit and limit.kills) or dies_unheard(voice):
         mixer.stolen += 1
-        kill(mixer, voice)
+        kill(mixer, voice, not full_limit(mixer, route, route.inner_limits))
     else:
         voice.is_granted = False
         mixer.has_losers = True

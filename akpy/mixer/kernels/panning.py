@@ -67,14 +67,18 @@ def share_between_speakers(mixer: Mixer, azimuth: float) -> None:
 def pan_in_space(mixer: Mixer, voice: Voice) -> bool:
     strip, clip, route = voice.strip, voice.item.clip, voice.item.route
     listener, powers = mixer.listener.values, mixer.powers
-    right = offset_along(mixer.listener, route.emitter, listener + RIGHT)
-    up = offset_along(mixer.listener, route.emitter, listener + TOP)
-    ahead = offset_along(mixer.listener, route.emitter, listener + FRONT)
-    if mixer.is_screen:
-        ahead += _SCREEN_DEPTH * route.attenuation.max_distance
-    length = max(math.sqrt(right * right + up * up + ahead * ahead), 1e-9)
-    spread = curve_at(route.attenuation.spread, distance_of(mixer.listener, route.emitter), 0.0)
-    spread = max(spread, 1.0 - length / _HEAD_METRES)
+    if voice.item.has_angle:
+        angle = math.radians(voice.item.angle)
+        right, ahead, length, spread = math.sin(angle), math.sin(math.pi / 2 - angle), 1.0, 0.0
+    else:
+        right = offset_along(mixer.listener, route.emitter, listener + RIGHT)
+        up = offset_along(mixer.listener, route.emitter, listener + TOP)
+        ahead = offset_along(mixer.listener, route.emitter, listener + FRONT)
+        if mixer.is_screen:
+            ahead += _SCREEN_DEPTH * route.attenuation.max_distance
+        length = max(math.sqrt(right * right + up * up + ahead * ahead), 1e-9)
+        spread = curve_at(route.attenuation.spread, distance_of(mixer.listener, route.emitter), 0.0)
+        spread = max(spread, 1.0 - length / _HEAD_METRES)
 
     for output in range(mixer.channels):
         powers[output] = 1.0 if mixer.channels == 1 else 0.0
@@ -106,4 +110,5 @@ def pan_in_space(mixer: Mixer, voice: Voice) -> bool:
 @kernel
 def pan(mixer: Mixer, voice: Voice) -> bool:
     """Return whether the targets changed."""
-    return pan_in_space(mixer, voice) if voice.item.route.attenuation else pan_flat(mixer, voice)
+    is_placed = bool(voice.item.route.attenuation) or voice.item.has_angle
+    return pan_in_space(mixer, voice) if is_placed else pan_flat(mixer, voice)

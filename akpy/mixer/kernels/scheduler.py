@@ -12,6 +12,7 @@ from akpy.mixer.kernels.clocks import (
     watch,
 )
 from akpy.mixer.kernels.dialect import kernel
+from akpy.mixer.kernels.graphs.running import free_notes, launch
 from akpy.mixer.kernels.ramps import aim
 from akpy.mixer.kernels.rings import notify, release
 from akpy.mixer.kernels.transport import is_withdrawn, pause, speed_of, stop, update_transport
@@ -42,6 +43,8 @@ def begin(mixer: Mixer, track: Track, offset: int) -> None:
 @kernel
 def finish(mixer: Mixer, track: Track, offset: int) -> None:
     track.phase = Phase.ENDED
+    if track.graph:
+        free_notes(mixer, track.graph)
     if track.frozen:
         # The modulators of its post's other plays may run by its clock.
         set_pace(mixer, track, track.speed, False)
@@ -81,6 +84,8 @@ def start_head(mixer: Mixer, track: Track, offset: int, fade: float) -> None:
             aim(item.branch.fade, 1.0, 0.0, 0.0, fade, item.rise)
         begin(mixer, item.branch, offset)
         put_on_agenda(mixer, item.branch)
+    elif track.graph:
+        launch(mixer, track.graph, offset)
     else:
         track.ended_at = max(track.ended_at, track.started_at)
         track.ended_frame = max(track.ended_frame, mixer.now + offset)

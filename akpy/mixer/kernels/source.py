@@ -130,7 +130,8 @@ def report_markers(mixer: Mixer, voice: Voice, offset: int, frames: int, bend: i
         frame = (
             mixer.now + offset + frames_until(voice.position, voice.step, bend, marker.offset * ONE, frames)
         )
-        if mixer.first_unsent or not stage(mixer, Report.MARKER, voice.item, frame, marker.index):
+        subject = voice.item.template if voice.item.template else voice.item
+        if mixer.first_unsent or not stage(mixer, Report.MARKER, subject, frame, marker.index):
             mixer.lost_markers += 1
         voice.next_marker += 1
 

@@ -1,0 +1,1 @@
+"""Runs graphs, and does what their ports ask for."""
