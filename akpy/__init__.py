@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from akpy.builder import build
     from akpy.engine.callbacks import BeatInfo, CueInfo, EndInfo, LoadInfo, MarkerInfo, StartInfo
     from akpy.engine.engine import Engine, Stats
+    from akpy.engine.graphs.watching import ProbeInfo, RecordingInfo
+    from akpy.engine.madder import Madder
     from akpy.engine.music.position import SegmentInfo
     from akpy.engine.objects import Bus, GameObject
     from akpy.engine.placing import Listener
@@ -25,8 +27,11 @@ __all__ = [
     "GameObject",
     "Listener",
     "LoadInfo",
+    "Madder",
     "MarkerInfo",
     "Playing",
+    "ProbeInfo",
+    "RecordingInfo",
     "SegmentInfo",
     "StartInfo",
     "Stats",
@@ -42,6 +47,8 @@ _HOMES = {
     ),
     **dict.fromkeys(("Engine", "Stats"), "akpy.engine.engine"),
     **dict.fromkeys(("Bus", "GameObject"), "akpy.engine.objects"),
+    **dict.fromkeys(("ProbeInfo", "RecordingInfo"), "akpy.engine.graphs.watching"),
+    "Madder": "akpy.engine.madder",
     "Listener": "akpy.engine.placing",
     "Playing": "akpy.engine.playing",
     "SegmentInfo": "akpy.engine.music.position",

@@ -6,7 +6,7 @@ import sys
 
 from benchmarks import openal
 
-NAMES = ("mixing", "events", "startup", "characters", "scenes", "space", "streams")
+NAMES = ("mixing", "events", "startup", "characters", "scenes", "space", "streams", "graphs")
 
 
 def main() -> int:

@@ -125,6 +125,7 @@ class ActionRunner:
         elif isinstance(action, ResetPlaylist):
             for scope in self._scope_of(instance, action.scope).family():
                 scope.histories.pop(action.target, None)
+                scope.decks.pop(action.target, None)
         elif isinstance(action, PostTrigger):
             is_global = action.scope is objects.Scope.GLOBAL
             self.trigger(None if is_global else instance.game_object, action.trigger, frame)

@@ -34,6 +34,12 @@ def whole_number(value: Any, what: str, low: int, high: int) -> int:
     return int(value)
 
 
+def flag(value: Any, what: str) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise AkError(f"{what} must be True or False, not {value!r}")
+    return bool(value)
+
+
 def fade(seconds: Any, what: str) -> Fade:
     return Fade(seconds) if (seconds := number(seconds, f"{what}, in seconds,", 0)) else NO_FADE
 

@@ -30,7 +30,7 @@ class Clip:
     def __init__(self, sound: Sound, media: Media | Pages, sample_rate: int, channels: int) -> None:
         self.name = label_of(sound)
         self.info, self._cut = media.info, _cut_of(sound)
-        self._media = media
+        self._media, self._format = media, (sample_rate, channels)
         #: Where its samples come from, if they are decoded while it plays.
         self.pages = media if isinstance(media, Pages) else None
         #: The samples of the loop's crossfade.
@@ -77,6 +77,10 @@ class Clip:
     @property
     def spans(self) -> list[records.Span]:
         return [self._head, *self._loop, *self._tail]
+
+    def for_sound(self, sound: Sound) -> "Clip":
+        """Return the same audio, as `sound` plays it."""
+        return Clip(sound, self._media, *self._format)
 
     def locate(self, frame: int) -> Place | None:
         """Return the place `frame` frames from the start, loops included, or None if that is past the end."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 
+from akpy.engine.graphs.track import GraphTrack
 from akpy.engine.instances import Instance, Stage
 from akpy.engine.items import Item
 from akpy.engine.music.score import Score
@@ -17,6 +18,7 @@ from akpy.engine.tracks import HORIZON_SECONDS, OpenTrack, Start, Track
 from akpy.mixer.protocol import Op
 from akpy.mixer.records import Link
 from akpy.model.curves import Shape
+from akpy.model.graphs import Graph
 from akpy.model.objects import Silence, Transition
 from akpy.model.syncs import GroupRef
 
@@ -49,6 +51,8 @@ def make_track(
         start = start._replace(delay=start.delay + stage.syncs.frames(delay))
     if planner.cursor.runs:
         return RunTrack(stage, instance, parent, start, planner, step)
+    if own and isinstance(own.definition, Graph):
+        return GraphTrack(stage, instance, parent, own, start, seed)
     if own and own.is_music:
         return Score(stage, instance, parent, own, start, seed, foreseen)
     if own and not isinstance(own.definition, Silence):

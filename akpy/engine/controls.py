@@ -87,7 +87,7 @@ class Controller:
         key = self._key
         is_whole = self.means(track.path if key else _present_path(track))
         if is_whole and all(self.means(_present_path(part)) for part in _begun_family(track)):
-            track.stop(fade, self.frame)
+            (track.wind_down if self.action.target else track.stop)(fade, self.frame)
             return
         if key:
             track.leave(key)

@@ -4,6 +4,7 @@ It runs under its lock, in `update()` and in between: on a thread of its own whi
 and within `render` offline.
 """
 
+import itertools
 import logging
 import threading
 from collections import deque
@@ -20,6 +21,7 @@ from akpy.engine.callbacks import Due
 from akpy.engine.controls import seek
 from akpy.engine.earshot import Earshot
 from akpy.engine.emitters import Crowd, Emitter, Space, Vector
+from akpy.engine.graphs.workshop import Workshop
 from akpy.engine.instances import Instance, Stage
 from akpy.engine.items import Item
 from akpy.engine.music.position import SegmentInfo
@@ -64,6 +66,7 @@ class Director:
             streams,
             alarm_lead,
             Earshot(mixer),
+            Workshop(mixer, faults),
             faults=faults,
         )
         self.actions = ActionRunner(self.stage, space, seed)
@@ -78,6 +81,10 @@ class Director:
         with self.lock:
             self.syncs.now = self.mixer.state.next_block
             self._read_notices()
+            graphs = self.stage.graphs
+            if graphs.posts:
+                posts: list[Command] = [(self.actions.post, (*post, None)) for post in graphs.posts]
+                graphs.posts, commands = [], itertools.chain(posts, commands)
             for method, arguments in commands:
                 try:
                     method(*arguments)
@@ -88,7 +95,8 @@ class Director:
             self._plan_ahead()
             if self.streams.is_busy:
                 self.streams.feed()
-            self.mixer.reserve(len(self.stage.subjects))
+            graphs.reserve()
+            self.mixer.reserve(len(self.stage.subjects) + graphs.notes)
             self.mixer.commit()
             if self._offline:
                 self.mixer.drain()
@@ -128,6 +136,7 @@ class Director:
                     self.actions.abort(arguments[0])
             unrun.clear()
             self._read_notices()
+            self.stage.graphs.posts.clear()
             self.streams.close()
             for scope in self.syncs.game.family():
                 scope.nodes.clear()
@@ -183,10 +192,10 @@ class Director:
         known = {bus: gain for bus, gain in gains.items() if self.buses.definitions[bus].is_auxiliary}
         self.space.set_sends(emitter, known, self.buses.addresses)
 
-    def stop(self, instance: Instance, fade: Fade) -> None:
+    def stop(self, instance: Instance, fade: Fade, with_tails: bool = False) -> None:
         # Newest first, here and below, which is the order in which picks can be undone.
         for track in reversed(_live_tracks(instance)):
-            track.stop(fade)
+            (track.wind_down if with_tails else track.stop)(fade)
             if isinstance(track, AlarmTrack):
                 track.action = None
         if instance.root and instance.root not in instance.tracks:
@@ -202,7 +211,7 @@ class Director:
         for instance in game_object.instances.values():
             for track in _live_tracks(instance):
                 if track.path and instance.event.bank.can_loop(track.path.definition.key):
-                    track.stop(NO_FADE)
+                    track.wind_down(NO_FADE)
 
     def pause(self, instance: Instance) -> None:
         for track in _all_tracks(instance):

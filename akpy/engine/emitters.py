@@ -122,7 +122,7 @@ class Space:
     """The first three methods only convert. The others are commands, or for the director."""
 
     def __init__(self, mixer: MixerHost, axes: str, units_per_metre: float) -> None:
-        self._mixer = mixer
+        self._mixer, self.axes = mixer, axes
         self._order, self._signs = AXES[axes]
         self._scales = tuple(sign / units_per_metre for sign in self._signs)
         self._is_native = axes == "y_up" and units_per_metre == 1

@@ -216,6 +216,7 @@ class Engine:
         at: int | None = None,
         after: Playing | None = None,
         position: Sequence[float] | None = None,
+        inputs: Mapping[str, float] | None = None,
         sources: Mapping[str, Source] | None = None,
         on_start: Callable[[StartInfo], object] | None = None,
         on_end: Callable[[EndInfo], object] | None = None,
@@ -232,6 +233,7 @@ class Engine:
             at=at,
             after=after,
             position=position,
+            inputs=inputs,
             sources=sources,
             on_start=on_start,
             on_end=on_end,
@@ -277,6 +279,15 @@ class Engine:
     def reset_rtpc(self, name: Name) -> None:
         """Go back to the parameter's default."""
         self._core.reset_rtpc(self._core.director.syncs.game, name)
+
+    def set_time_scale(self, scale: float) -> None:
+        """Scale the time step of all graphs: 1 is real time, and less is slow motion."""
+        scale = arguments.number(scale, "the time scale", 0, 16)
+        self._core.send(self._core.director.stage.graphs.set_time_scale, scale)
+
+    def set_graph_debugging(self, is_on: bool) -> None:
+        """Have all graphs, also those that play now, record the values of their nodes, or stop that."""
+        self._core.send(self._core.director.stage.graphs.set_debugging, arguments.flag(is_on, "is_on"))
 
     def stop_all(self, fade: float = 0.0) -> None:
         self._core.send(self._core.director.stop_all, None, arguments.fade(fade, "fade"))

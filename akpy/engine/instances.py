@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Protocol
@@ -18,12 +19,15 @@ from akpy.engine.routes import Router
 from akpy.engine.scopes import Scope
 from akpy.engine.streams.feeder import Feeder
 from akpy.engine.syncs import Syncs
+from akpy.engine.values import Value
 from akpy.mixer.host import MixerHost
 from akpy.model.errors import AkError
 from akpy.model.modulators import ModulatorScope
 
 if TYPE_CHECKING:
     from akpy.engine.catalog import LoadedEvent
+    from akpy.engine.graphs.lineage import Lineage
+    from akpy.engine.graphs.workshop import Workshop
     from akpy.engine.tracks import Track
 
 
@@ -45,6 +49,7 @@ class Stage:
     #: How many frames before a delayed action the director must hear of it.
     alarm_lead: int
     earshot: Earshot
+    graphs: Workshop
     instances: dict[int, Instance] = Factory(dict)
     #: Whom the notices about each address are for. This also keeps the tracks' memory alive.
     subjects: dict[int, Subject] = Factory(dict)
@@ -68,7 +73,9 @@ class Instance:
         "event",
         "game_object",
         "id",
+        "inputs",
         "last_position",
+        "lineage",
         "on_end",
         "on_marker",
         "on_music",
@@ -97,6 +104,9 @@ class Instance:
         self.on_music = NO_MUSIC_CALLBACKS
         self.place: Vector | None = None
         self.sources: dict[str, Clip] | None = None
+        self.inputs: dict[str, Value] | None = None
+        #: Once it has posted through a graph, or if a graph posted it.
+        self.lineage: Lineage | None = None
         #: The events with a limit that it runs.
         self.counts_as: tuple[str, ...] = ()
         self.done = self.was_paused = False
@@ -110,6 +120,11 @@ class Instance:
             self.scope = Scope(ModulatorScope.PLAYING, self.game_object)
         return self.scope
 
+    def input(self, name: str) -> Value:
+        """Return the value of its graphs' input. That is NaN until the game gives one."""
+        self.inputs = self.inputs or {}
+        return self.inputs.setdefault(name, Value(math.nan))
+
     def finish(self, stage: Stage, frame: int) -> None:
         if self.on_end:
             stage.due.append((self.on_end, EndInfo(frame, self.id)))
@@ -118,4 +133,4 @@ class Instance:
         del self.event, self.game_object, self.scope
         self.root = self.sources = self.on_start = self.on_marker = self.on_end = None
         self.tracks, self.on_music = [], NO_MUSIC_CALLBACKS
-        self.done = True
+        self.lineage, self.done = None, True

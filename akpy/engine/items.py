@@ -42,7 +42,16 @@ class Item:
         *("node", "record", "scope", "step", "track", "wait"),
     )
 
-    def __init__(self, track: Track, step: Step | None, branch: Track | None, link: Link, gap: int) -> None:
+    def __init__(
+        self,
+        track: Track,
+        step: Step | None,
+        branch: Track | None,
+        link: Link,
+        gap: int,
+        clip: Clip | None = None,
+    ) -> None:
+        """A `clip` is played in place of the step's own."""
         self.track, self.step, self.branch = track, step, branch
         self.begun = False
         self.node: Node | None = None
@@ -54,7 +63,7 @@ class Item:
         if branch:
             self.record = _make_item(0, 0, 0, 0, 0, 0, branch.address, link, gap)
             self.length = branch.length
-        elif step and step.path and (clip := step.path.clip or self._external(step.path)):
+        elif step and step.path and (clip := clip or step.path.clip or self._external(step.path)):
             self.clip, self.scope = clip, self._scope_for(step.path)
             self.record = self._sound(step, step.path, clip, self.scope, link, gap)
         else:

@@ -16,6 +16,7 @@ from akpy.engine.callbacks import (
 from akpy.engine.catalog import Name, UnknownNameError
 from akpy.engine.core import Core
 from akpy.engine.externals import Source, clips_for
+from akpy.engine.graphs.inputs import first_inputs
 from akpy.engine.instances import Instance
 from akpy.engine.placing import Placed
 from akpy.engine.playing import Playing
@@ -58,6 +59,7 @@ class GameObject(Placed):
         at: int | None = None,
         after: Playing | None = None,
         position: Sequence[float] | None = None,
+        inputs: Mapping[str, float] | None = None,
         sources: Mapping[str, Source] | None = None,
         on_start: Callable[[StartInfo], object] | None = None,
         on_end: Callable[[EndInfo], object] | None = None,
@@ -71,7 +73,8 @@ class GameObject(Placed):
         """Queue an event. It starts at the next commit, on the frame `at`, or where `after` ends.
 
         Given both, it starts at the later one. Callbacks run within `update()`. With `position` it
-        stays there, wherever the object goes. `sources` has the audio for its external sounds.
+        stays there, wherever the object goes. `inputs` has values for its graphs, and `sources`
+        the audio for its external sounds.
         """
         core = self._core
         self._check_open()
@@ -96,8 +99,9 @@ class GameObject(Placed):
                 core.director.due.append((on_end, EndInfo(core.director.mixer.state.next_block, 0)))
             return Playing(core, None, self._owner)
         place = None if position is None else arguments.position(position)
+        values = None if inputs is None else first_inputs(core, event, inputs)
         instance = Instance(next(core.playing_ids), event, self._scope, on_start, on_marker, on_end)
-        instance.place, instance.sources = place, clips
+        instance.place, instance.sources, instance.inputs = place, clips, values
         if has_music:
             instance.on_music = MusicCallbacks(*on_music)
         core.queue.waiting.append((core.director.actions.post, (instance, frame, after and after._instance)))
@@ -112,6 +116,12 @@ class GameObject(Placed):
         """Move the object, and turn it if `front` is given."""
         self._check_open()
         self._move(position, None if front is None else self._direction(front, "front"))
+
+    def set_first_person(self, is_first_person: bool) -> None:
+        """Say whether the player sees through this object's eyes, for graphs to read."""
+        self._check_open()
+        is_on = arguments.flag(is_first_person, "is_first_person")
+        self._core.send(self._core.director.syncs.set_first_person, self._scope, is_on)
 
     def set_obstruction(self, amount: float) -> None:
         """Say from 0 to 1 how much the straight way to the listener is blocked. Sends pass round it."""

@@ -58,7 +58,7 @@ class ParallelTrack(OpenTrack):
             fade_in, fade_out = Fade(self.stage.mixer.state.declick / self.stage.sample_rate), NO_FADE
         for path in [path for path in self._playing if path not in wanted]:
             if (child := self._playing.pop(path)).is_live:
-                child.stop(fade_out)
+                child.wind_down(fade_out)
         has_begun = bool(self.record.next_ordinal)
         for path in wanted:
             if path not in self._playing:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from akpy.bank.contents import played_by, reached_from
 from akpy.bank.residence import loops
@@ -14,6 +14,7 @@ from akpy.engine.scopes import Scope
 from akpy.engine.syncs import Syncs
 from akpy.mixer.levels import Level
 from akpy.model.events import Target, TargetKind
+from akpy.model.graphs import Graph
 from akpy.model.ids import get_id
 from akpy.model.media import Media, media_key
 from akpy.model.mixing import Limit
@@ -32,6 +33,9 @@ from akpy.model.objects import (
 )
 from akpy.model.project import MASTER_BUS, Bank
 from akpy.model.properties import highest_pitch
+
+if TYPE_CHECKING:
+    from akpy.graph.program import Program
 
 _INHERITED = (
     *("attenuation", "sends", "game_sends", "effects"),
@@ -73,7 +77,7 @@ class Path:
         above = parent.highest_pitch if parent else 0.0
         self.highest_pitch: float = highest_pitch(definition.properties) + above
         self.fastest = 2 ** max(-10.0, min(self.highest_pitch / 12, 10.0))
-        self.plays_on_own_track = isinstance(definition, BlendContainer | Silence | Music) or (
+        self.plays_on_own_track = isinstance(definition, BlendContainer | Silence | Music | Graph) or (
             isinstance(definition, SwitchContainer) and definition.continuous
         )
         self.is_music: bool = isinstance(definition, MusicObject) or bool(parent and parent.is_music)
@@ -124,6 +128,10 @@ class LoadedBank:
         self._choices: dict[tuple[Path, tuple[str, ...]], Path | None] = {}
         self._private: dict[str, bool] = {}
         self.events = {event.name: event for event in bank.events}
+        #: For graphs: by key, their programs and the sounds that they loop; by event, those that it plays.
+        self.programs: dict[str, Program] = {}
+        self.looped_clips: dict[str, Clip] = {}
+        self.event_graphs: dict[str, list[Graph]] = {}
 
     def path_to(self, key: str) -> Path:
         """Return the path of an object that is played by name: that of its declaration."""
@@ -149,12 +157,12 @@ class LoadedBank:
             return path
 
     def needs_own_scope(self, key: str, private_inputs: Container[str]) -> bool:
-        """Say whether a play of the object may use music, one of `private_inputs`, or effects with curves."""
+        """Say whether a play of the object may use music, graphs, `private_inputs` or effects with curves."""
         if key not in self._private:
             keys = reached_from([key], self.bank.objects) | self.path_to(key).keys
             definitions = [self.bank.objects[each] for each in keys]
             self._private[key] = any(
-                isinstance(definition, Music)
+                isinstance(definition, Music | Graph)
                 or any(name in private_inputs for name in _inputs_of(definition))
                 or any(knob.parameter for effect in definition.effects or () for knob in effect.knobs)
                 for definition in definitions
@@ -173,6 +181,7 @@ class LoadedBank:
         """Become `new`, in place, so that what plays keeps its paths. Return those with new random ranges."""
         old_paths, old_parts, lent = self._paths, self._parts, set(self._declared.values())
         self.bank, self.paged_clips, self.events = new.bank, new.paged_clips, new.events
+        self.programs, self.looped_clips, self.event_graphs = new.programs, new.looped_clips, {}
         self._paths, self._parts, self._declared = {}, {}, {}
         self._loops, self._choices, self._private = {}, {}, {}
         for key, (_, clip) in old_parts.items():
@@ -229,7 +238,7 @@ class LoadedBank:
             elif isinstance(definition, Playlist):
                 repeats = any(each.loop != 1 for each in definition.entries) or definition.loop != 1
             else:
-                repeats = isinstance(definition, MusicSwitch)
+                repeats = isinstance(definition, MusicSwitch | Graph)
             self._loops[key] = repeats or any(map(self.can_loop, children_of(definition)))
         return self._loops[key]
 

@@ -6,6 +6,8 @@ import time
 from akpy.engine import arguments
 from akpy.engine.catalog import Name
 from akpy.engine.core import Core
+from akpy.engine.graphs.inputs import check_input, set_input
+from akpy.engine.graphs.watching import ProbeInfo, RecordingInfo, read_probe, read_recordings
 from akpy.engine.instances import Instance
 from akpy.engine.music.position import SegmentInfo
 from akpy.model.errors import AkError
@@ -42,7 +44,7 @@ class Playing:
         """Stop all that the post plays, and cancel what it has yet to do."""
         checked = arguments.fade(fade, "fade")
         if not self.done:
-            self._core.send(self._core.director.stop, self._instance, checked)
+            self._core.send(self._core.director.stop, self._instance, checked, True)
 
     def pause(self) -> None:
         """Pauses are counted: each needs its own `resume`."""
@@ -74,6 +76,20 @@ class Playing:
         parameter = core.settable(name)
         if parameter and not self.done:
             core.send(core.director.set_playing_parameter, self._instance, parameter, value, fade)
+
+    def set_input(self, name: str, value: float = True) -> None:
+        """Give an input of the post's graphs a value. True fires a trigger."""
+        core, event = self._core, getattr(self._instance, "event", None)
+        if event and not self.done and (checked := check_input(core, event, name, value)):
+            core.send(set_input, core.director.syncs, self._instance, *checked)
+
+    def probe(self, name: str) -> ProbeInfo | None:
+        """Return a probe's value and its range since the last call, or None unless its graph runs."""
+        return read_probe(self._core, self._instance, name) if self._instance else None
+
+    def recordings(self) -> list[RecordingInfo]:
+        """Return what each graph of the post has recorded in its debug form."""
+        return read_recordings(self._core, self._instance) if self._instance else []
 
     def wait(self, timeout: float | None = None) -> bool:
         """Call `update()` until the post is done, or for `timeout` seconds. Return whether it is done."""

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from akpy.engine.adjustments import adjust_buses_again
 from akpy.engine.containers import make_track
 from akpy.engine.director import Director
+from akpy.engine.graphs.track import GraphTrack
 from akpy.engine.instances import Instance
 from akpy.engine.items import Item
 from akpy.engine.paths import LoadedBank, Path
@@ -68,6 +69,10 @@ def _revise_post(instance: Instance, redrawn: set[Path]) -> None:
 def _revise_track(track: Track, redrawn: set[Path]) -> None:
     if track.path and track.path.is_stale:
         _replace(track)
+        return
+    if isinstance(track, GraphTrack):
+        # Its items are templates, which the mixer's voices point into.
+        track.revise()
         return
     for child in list(track.children):
         _revise_track(child, redrawn)

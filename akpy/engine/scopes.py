@@ -11,8 +11,10 @@ from akpy.engine.values import Value
 from akpy.mixer.levels import Level
 from akpy.mixer.records import Track
 from akpy.mixer.routes import Limit
+from akpy.mixer.templates import Deck
 from akpy.model.events import Target
 from akpy.model.modulators import ModulatorScope
+from akpy.model.syncs import GroupRef
 
 if TYPE_CHECKING:
     from akpy.engine.instances import Instance
@@ -37,6 +39,9 @@ class Scope:
         # Only the game and game objects use these.
         self.instances: dict[int, Instance] = {}
         self.histories: dict[str, History] = {}
+        self.decks: dict[str, Deck] = {}  # the histories of what graphs pick from
+        #: For graphs: by a group and each of its values, 1 while the group has that, and else 0.
+        self.tests: dict[GroupRef, dict[str, Value]] = {}
         self.limits: dict[Target, Limit] = {}
         self.last_posts: dict[str, int] = {}
         #: What set and mute actions have added to each target. A level of None is the mute.
@@ -49,6 +54,9 @@ class Scope:
         if parent:
             parent._children = parent._children or weakref.WeakSet()
             parent._children.add(self)
+
+    def first_person(self) -> Value:
+        return self.values.setdefault("`first person", Value())
 
     def line(self) -> Iterator[Scope]:
         """Yield this scope, and then those above it."""

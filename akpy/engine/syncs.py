@@ -56,7 +56,7 @@ class Syncs:
         self._modulator_runs = 0
         self._follows_space = False
         self._gliding_until: dict[str, int] = {}
-        self._switch_groups: dict[str, SwitchGroup] = {}
+        self.switch_groups: dict[str, SwitchGroup] = {}
         self._state_groups: dict[str, StateGroup] = {}
         self._states: dict[str, _State] = {}
         self._drivers: set[str] = set()
@@ -76,10 +76,13 @@ class Syncs:
         private = ModulatorScope.SOUND, ModulatorScope.PLAYING
         self.private_inputs = {name for name, each in self.modulators.items() if each.scope in private}
         for switches in init.switch_groups:
-            self._switch_groups[switches.name] = switches
+            self.switch_groups[switches.name] = switches
             for scope in scopes:
                 if scope.switches.get(switches.name) not in (None, *switches.values):
                     del scope.switches[switches.name]
+                if scope.tests and switches.parameter is None:
+                    group = GroupRef(GroupKind.SWITCH, switches.name)
+                    self._retest(scope, group, self.read(scope, group), self.now)
         for states in init.state_groups:
             self._state_groups[states.name] = states
             if self._states.setdefault(states.name, _State(states)).value not in states.values:
@@ -141,6 +144,8 @@ class Syncs:
     def set_switch(self, scope: Scope, group: str, value: str) -> None:
         if scope.switches.get(group) != value:
             scope.switches[group] = value
+            if scope.tests:
+                self._retest(scope, GroupRef(GroupKind.SWITCH, group), value, self.now)
             self._unsettle(self.now)
 
     def set_state(self, name: str, value: str, frame: int = 0) -> None:
@@ -151,6 +156,7 @@ class Syncs:
         state.shares, state.begins = state.shares_at(begins), begins
         state.frames = self.frames(group.transition_seconds(state.value, value))
         state.value = value
+        self._retest(self.game, GroupRef(GroupKind.STATE, name), value, begins)
         for (offsets, otherwise), cell in state.offsets.items():
             cell.glide(self.mixer, dict(offsets).get(value, otherwise), self.now, state.begins, state.frames)
         self._unsettle(self.now)
@@ -174,13 +180,25 @@ class Syncs:
             return str(foreseen[reference])
         if reference.kind is GroupKind.STATE:
             return self._states[reference.name].value
-        group = self._switch_groups[reference.name]
+        group = self.switch_groups[reference.name]
         if group.parameter is None:
             return scope.switches.get(group.name) or group.values[0]
         number = foreseen.get(group.parameter) if foreseen else None
         if not isinstance(number, float):
             number = self.watch(scope, group.parameter)
         return group.values[max(bisect.bisect_right(group.thresholds, number) - 1, 0)]
+
+    def test(self, scope: Scope, group: GroupRef, value: str) -> Value:
+        """Return a number that is 1 while a group that follows no parameter has `value`, and else 0."""
+        holder = self.game if group.kind is GroupKind.STATE else scope.nearest(ModulatorScope.OBJECT)
+        return holder.tests.setdefault(group, {}).setdefault(value, Value(self.read(scope, group) == value))
+
+    def set_first_person(self, scope: Scope, is_first_person: bool) -> None:
+        scope.first_person().glide(self.mixer, is_first_person, self.now, self.now, 0)
+
+    def _retest(self, scope: Scope, group: GroupRef, present: str, frame: int) -> None:
+        for value, test in scope.tests.get(group, {}).items():
+            test.glide(self.mixer, value == present, self.now, frame, 0)
 
     def _revise_parameter(self, new: Parameter, scopes: list[Scope], is_recast: bool) -> None:
         old, self.parameters[new.name] = self.parameters.get(new.name), new

@@ -44,6 +44,7 @@ class Track:
     paused_in: Path | None = None
     #: Whether it starts and stops children as groups or parameters change.
     follows_groups = False
+    is_stopped = False
     #: The fewest frames that it lasts, as far as that is known.
     length = 0.0
     #: The chain of its latest item that had one.
@@ -153,9 +154,24 @@ class Track:
         return [item for item in items if item.sound]
 
     def stop(self, fade: Fade, frame: int = 0) -> None:
+        self.is_stopped = True
         self._fade(Op.STOP, self.record, fade, frame)
         if frame <= self.stage.syncs.now:
             self.take_back()
+
+    def wind_down(self, fade: Fade, frame: int = 0) -> None:
+        """Stop, but without a fade let the graphs under it play their tails."""
+        if fade.seconds or self.pauses or not any(part.record.graph for part in self.family()):
+            self.stop(fade, frame)
+            return
+        self.leave(None)
+        if frame <= self.stage.syncs.now:
+            self.stage.mixer.send(Op.WITHDRAW, self.record)
+        for item in self.items.values():
+            if item.sound:
+                self.stop_item(item, fade, frame)
+        for child in reversed(self.children):
+            child.wind_down(fade, frame)
 
     def stop_item(self, item: Item, fade: Fade, frame: int = 0) -> None:
         self._fade(Op.STOP_ITEM, item.record, fade, frame)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from akpy.bank.blocks import block_count
 from akpy.bank.residence import Residence, head_of, highest_pitches, residence_of
 from akpy.engine.clips import Clip
+from akpy.engine.graphs.programs import compile_graphs
 from akpy.engine.paths import LoadedBank
 from akpy.engine.streams.decoder import Decoder
 from akpy.engine.streams.pages import Pages
@@ -28,7 +29,7 @@ class AudioLibrary:
         self._unshared: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
 
     def unpack(self, bank: Bank, check: Callable[[], None], earlier: LoadedBank | None = None) -> LoadedBank:
-        """Decode short sounds, and the heads of the others. `check` is called often, and may raise.
+        """Decode short sounds and the heads of the others, and compile graphs. `check` may raise.
 
         What an `earlier` version of the bank has decoded is shared.
         """
@@ -42,7 +43,9 @@ class AudioLibrary:
                 else:
                     pages[key] = Pages(packed)
         clips = self._paged_clips(bank, pages, check, earlier.paged_clips if earlier else {}) if pages else {}
-        return LoadedBank(evolve(bank, media=media), clips, *self._format)
+        loaded = LoadedBank(evolve(bank, media=media), clips, *self._format)
+        compile_graphs(loaded, check, earlier)
+        return loaded
 
     def memory_bytes(self) -> int:
         # Unlike `values`, this is safe while another thread adds to them.

@@ -1,0 +1,1 @@
+"""Plays graphs: ties each compiled program's ports to the game, and to the sounds that it starts."""
