@@ -50,6 +50,7 @@ class Audition:
     switches: Mapping[str, str]
     states: Mapping[str, str]
     parameters: Mapping[str, tuple[float, float]]  # the first and the last value
+    inputs: Mapping[str, float]
     repeat: int
     every: float
     #: All takes share it, so that a rehearsal draws what the performance will.
@@ -100,7 +101,13 @@ class _Take:
         """Post what is due, and return the frames that may pass before the next call."""
         while self._next_post - self.frame <= _LEAD:
             at = self._start + round(self._next_post)
-            self._engine.post_event(self._event, at=at, on_start=self._started, on_end=self._ends.append)
+            self._engine.post_event(
+                self._event,
+                at=at,
+                inputs=self._audition.inputs,
+                on_start=self._started,
+                on_end=self._ends.append,
+            )
             self._posts += 1
         self._engine.update()
         # Whole blocks, so that nothing is mixed that has not been handed out.

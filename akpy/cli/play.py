@@ -33,6 +33,20 @@ def _sweeps(
     return sweeps
 
 
+def _inputs(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> dict[str, float]:
+    inputs: dict[str, float] = {}
+    for name, value in _pairs(context, option, texts).items():
+        if value.lower() in ("true", "false"):
+            inputs[name] = value.lower() == "true"
+            continue
+        try:
+            number = _finite(float(value))
+        except ValueError:
+            raise click.BadParameter(f"{value!r} is not true, false or a number without a unit") from None
+        inputs[name] = int(number) if number.is_integer() else number
+    return inputs
+
+
 def _finite(number: float) -> float:
     if not math.isfinite(number):
         raise ValueError(number)
@@ -62,6 +76,14 @@ def _device(context: click.Context, option: click.Parameter, text: str | None) -
     callback=_sweeps,
     help="Set a parameter, or sweep it over the play.",
 )
+@click.option(
+    "--input",
+    "inputs",
+    metavar="NAME=VALUE",
+    multiple=True,
+    callback=_inputs,
+    help="Set an input of a graph.",
+)
 @click.option("--repeat", metavar="N", type=click.IntRange(min=1), default=1, help="Post it N times.")
 @click.option(
     "--every", metavar="S", default=1.0, callback=_duration, help="Seconds from post to post (default 1)."
@@ -83,6 +105,7 @@ def play(
     switches: dict[str, str],
     states: dict[str, str],
     parameters: dict[str, tuple[float, float]],
+    inputs: dict[str, float],
     repeat: int,
     every: float,
     seconds: float | None,
@@ -96,7 +119,7 @@ def play(
     if device is not None and out is not None:
         raise click.UsageError("--out uses no device; leave out either it or --device")
     with banks_with(folder, name, out) as banks:
-        audition = Audition(banks, name, switches, states, parameters, repeat, every)
+        audition = Audition(banks, name, switches, states, parameters, inputs, repeat, every)
         if out is None:
             play_live(audition, seconds, device)
         else:

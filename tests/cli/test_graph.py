@@ -5,7 +5,9 @@ import re
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
+import soundfile
 
 from akpy import AkError
 from akpy.bank import read_bank, read_init
@@ -135,3 +137,40 @@ def test_a_bank_names_the_nodes_that_it_needs_and_imports_nothing(capsys, custom
     assert "has no input `value`" in akpy(capsys, "graph", "banks", "own", "--nodes", "game_nodes").err
     with pytest.raises(AkError, match=r"does not fit the game's nodes \(halved\).* build the banks again"):
         load()
+
+
+def peak_of_play(capsys, *arguments):
+    status, _, err = akpy(capsys, "play", "sounds", *arguments, "--out", "out.wav")
+    assert (status, err) == (0, "")
+    return np.abs(soundfile.read("out.wav")[0]).max()
+
+
+def test_play_takes_inputs_and_nodes(capsys, custom):
+    def peak(*arguments):
+        return peak_of_play(capsys, *arguments, "--nodes", "game_nodes")
+
+    full = peak("hum")
+    assert peak("go", "--input", "Level=0.25") == pytest.approx(full / 4, rel=1e-3)
+    assert peak("own") == pytest.approx(full / 2, rel=1e-3)
+
+
+def test_play_builds_the_events_that_a_graph_posts(capsys):
+    relay = "graph relay { input on = false, post_event(go, gate(on_start, on)), done when time > 50 ms }"
+    Path("sounds/relay.ak").write_text(relay)
+    assert peak_of_play(capsys, "relay", "--seconds", 0.2) == 0
+    assert peak_of_play(capsys, "relay", "--seconds", 0.2, "--input", "on=true") > 0.5
+
+
+@pytest.mark.parametrize(
+    ("given", "status", "message"),
+    [
+        ("levl=1", 1, "did you mean 'level'?"),
+        ("level=true", 1, "must be a number"),
+        ("level=3dB", 2, "without a unit"),
+    ],
+)
+def test_play_refuses_a_wrong_input(capsys, given, status, message):
+    outcome = akpy(capsys, "play", "sounds", "go", "--input", given, "--out", "out.wav")
+    assert outcome.status == status
+    assert message in outcome.err
+    assert not Path("out.wav").exists()
