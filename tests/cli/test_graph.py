@@ -13,6 +13,8 @@ from akpy import AkError
 from akpy.bank import read_bank, read_init
 from akpy.graph.registry import forget_module
 from tests.cli.command import akpy
+from tests.dsl.projects import audio_named_in
+from tests.shared import ROOT
 
 PROJECT = """
 tone hum { frequency = 1 kHz, duration = 100 ms }
@@ -174,3 +176,17 @@ def test_play_refuses_a_wrong_input(capsys, given, status, message):
     assert outcome.status == status
     assert message in outcome.err
     assert not Path("out.wav").exists()
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    ["siren", "rifle", "birds", "gunshot", "beacon", "barrel --input fire=true", "wind"],
+)
+def test_the_graphs_of_the_manual_sound(capsys, arguments):
+    page = (ROOT / "docs/graphs.md").read_text(encoding="utf-8")
+    text = "".join(re.findall(r"```ak\n(.*?)```", page, re.S))
+    Path("sounds/main.ak").write_text(text.replace("30 %", "100 %"))  # the birds must not be left to chance
+    Path("sounds/audio").mkdir()
+    for name in audio_named_in(text):
+        soundfile.write(Path("sounds", name), 0.1 * np.sin(np.arange(4800) / 10), 48_000)
+    assert peak_of_play(capsys, *arguments.split(), "--seconds", 0.2) > 0.002
