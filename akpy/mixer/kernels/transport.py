@@ -114,7 +114,7 @@ def leave(track: Track, time: float) -> None:
     if not track.stopping or not is_over(track.fade, begins + track.leave_frames):
         track.has_left = track.heard or not track.stopping
         track.stopping = True
-        aim(track.fade, value_at(track.fade, begins), 1.0, begins, track.leave_frames, track.leave_shape)
+        aim(track.fade, value_at(track.fade, time), 1.0, begins, track.leave_frames, track.leave_shape)
     track.leave_frames = 0
 
 
