@@ -13,7 +13,7 @@ from akpy.engine.music.charts import HAIR, Chart, Cue
 from akpy.engine.music.parts import Part
 from akpy.engine.properties import Node
 from akpy.engine.tracks import Track
-from akpy.mixer.protocol import Report
+from akpy.mixer.protocol import Op, Report
 from akpy.mixer.records import Link
 
 # In the order of `MusicCallbacks`, which is also that of delivery.
@@ -64,7 +64,7 @@ class Metronome(Part):
         self._chart, self._origin, self._pace, self._reach = chart, origin, pace, reach
         self._ticks: Iterator[Tick] | None = ticks
         self.top_up()
-        self.join_parent()
+        self.begin(is_open=True)
 
     def top_up(self, horizon: float = math.inf) -> None:
         queued = self.queued
@@ -74,7 +74,7 @@ class Metronome(Part):
                 self.add(_TickItem(self, tick, round(self._origin + tick.position), pace))
             else:
                 self._ticks = None
-                self.close()
+                self.stage.mixer.send(Op.CLOSE, self.record)
 
     def cancel(self) -> None:
         self.until = -math.inf

@@ -48,12 +48,11 @@ class Part(OpenTrack):
         self.rise = rise
         self.last_fall: Slope | None = None
 
-    def join_parent(self) -> None:
+    def begin(self, is_open: bool = False) -> None:
+        """Hand it to the mixer. Unless it `is_open`, it ends once all that it holds has."""
         assert self.parent
+        self.record.open = is_open
         self.parent.add(Item(self.parent, None, self, Link.AFTER_START, 0))
-
-    def close(self) -> None:
-        self.stage.mixer.send(Op.CLOSE, self.record)
 
     def fall(self, slope: Slope | None) -> None:
         """End along `slope`. Until that has begun, another may take its place."""
@@ -100,8 +99,7 @@ class Lane(Part):
         )
         for start in sorted(filter(None, starts), key=lambda start: start.time):
             self.add(TimedSound(self, start, placing.seed))
-        self.close()
-        self.join_parent()
+        self.begin()
 
 
 class _Start(NamedTuple):

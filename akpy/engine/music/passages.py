@@ -81,14 +81,13 @@ class Passage(Part):
                     self._switched[path] = _Switched(take := read(track), self._lane(path, take))
                 else:
                     self._lane(path, _pick(track, takes, draw(seed, path.salt, 1)))
-        if not self._switched:
-            self.body.close()
-        elif not self.body.items:
-            # A track's first item is written in place, which is safe only before the mixer has the track.
-            self.body.add(Item(self.body, None, None, Link.AFTER_START, 0))
-        self.body.join_parent()
-        self.close()
-        self.join_parent()
+        if self._switched:
+            # It keeps the body from ending while another take may still come.
+            rest = Part(self.body, self.path)
+            rest.add(Item(rest, None, None, Link.AT, round(self.exit)))
+            rest.begin()
+        self.body.begin()
+        self.begin()
 
     @property
     def is_lost(self) -> bool:
@@ -121,10 +120,8 @@ class Passage(Part):
             self.body.fall(slope)
 
     def settle(self) -> None:
-        """Let it end with its sounds. Its switch tracks stay as they are."""
-        if self._switched and self.body:
-            self._switched = {}
-            self.body.close()
+        """Leave its switch tracks as they are."""
+        self._switched = {}
 
     def pass_by(self) -> None:
         """Note that it is no longer the present segment."""

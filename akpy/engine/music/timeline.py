@@ -83,8 +83,6 @@ class Timeline:
         while self._passed + 1 < len(passages) and passages[self._passed].ends + 1 <= time:
             passages[self._passed].pass_by()
             self._passed += 1
-        if passages[-1].ends < time + 1:
-            passages[-1].settle()
         while self._passed and not passages[0].is_live and passages[0].ends < time - self._reach:
             del passages[0]
             self._passed -= 1
