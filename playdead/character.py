@@ -3,15 +3,16 @@
 from collections.abc import Callable, Sequence
 
 import akpy
-from playdead.data import character_data
 from playdead.direction.director import Direction, VoiceDirector
 from playdead.foley.animation import AnimationEventInfo, AnimationEvents
 from playdead.foley.matrix import Matrix
 from playdead.foley.wetness import Wetness
+from playdead.library import Part
+from playdead.reloading import say_once
 from playdead.voice import Breath, VoiceSequencer
 
 
-class Character:
+class Character(Part):
     """The `character` of the project that is called `name`. It starts to breathe at `spawn()`."""
 
     def __init__(
@@ -23,11 +24,12 @@ class Character:
         on_breath: Callable[[Breath], object] | None = None,
         on_direction: Callable[[Direction], object] | None = None,
     ) -> None:
-        self._data = data = character_data(game_object.engine, name)
-        self._voice = self._director = None
-        if data.voice:
-            self._voice = VoiceSequencer(game_object, data.voice, on_breath=on_breath)
-            self._director = VoiceDirector(game_object, name, voice=self._voice, on_direction=on_direction)
+        super().__init__(game_object, name)
+        self._on_breath, self._on_direction = on_breath, on_direction
+        self._voice: VoiceSequencer | None = None
+        self._director: VoiceDirector | None = None
+        self._scene: str | None = None
+        self._find_voice()
         self.game_object = game_object
         self.matrix = Matrix(game_object, name)
         self.wetness = Wetness(game_object, name)
@@ -38,12 +40,14 @@ class Character:
 
     @property
     def voice(self) -> VoiceSequencer:
+        self._follow()
         if self._voice is None:
             raise self._no_voice()
         return self._voice
 
     @property
     def director(self) -> VoiceDirector:
+        self._follow()
         if self._director is None:
             raise self._no_voice()
         return self._director
@@ -71,8 +75,7 @@ class Character:
     def surface(self, surface: str) -> None:
         if surface != self.wetness.surface:
             self.wetness.surface = surface
-            if self._data.surface_group:
-                self.game_object.set_switch(self._data.surface_group, surface)
+            self._send_surface()
 
     def set_position(self, position: Sequence[float], *, teleport: bool = False) -> None:
         """Move the game object, and while alive pass through the trigger boxes."""
@@ -82,6 +85,8 @@ class Character:
 
     def update(self, dt: float) -> None:
         """Call once in each frame, before `engine.update()`."""
+        if self._reloads != self._engine.reloads:
+            self._follow()
         self.wetness.update(dt)
         self.animation.update(dt)
         if self._voice and self._director:
@@ -92,12 +97,13 @@ class Character:
         """Start a new life: rested, dry, on the ground, with no animation and no previous key."""
         self.die()
         self.animation.stop()
+        self._follow()
         self.matrix.reset()
         self.layer = "ground"
-        if self._data.surfaces:
-            self.surface = self._data.surfaces[0]
+        if surfaces := self._role.data.surfaces:
+            self.surface = surfaces[0]
         self.wetness.reset()
-        self._is_alive = True
+        self._is_alive, self._scene = True, scene
         if self._voice and self._director:
             self._director.scene = scene
             self._voice.reset()
@@ -113,5 +119,34 @@ class Character:
         if self._voice:
             self._voice.stop()
 
+    def _revise(self) -> None:
+        super()._revise()
+        data = self._role.data
+        self.wetness._follow()
+        self._send_surface()
+        if self._director:
+            self._director._follow()
+            if not data.voice:
+                say_once(self._engine, f"a reload has removed the voice of {data.name!r}; it keeps its last")
+            return
+        self._find_voice()
+        self.animation._voice = self._voice
+        if self._is_alive and self._voice:
+            self.director.scene = self._scene
+            self._voice.start()
+
+    def _find_voice(self) -> None:
+        game_object, name = self._game_object, self._role.data.name
+        if event := self._role.data.voice:
+            self._voice = voice = VoiceSequencer(game_object, event, on_breath=self._on_breath)
+            self._director = VoiceDirector(game_object, name, voice=voice, on_direction=self._on_direction)
+
+    def _send_surface(self) -> None:
+        group, surface = self._role.data.surface_group, self.wetness.surface
+        if group and surface and surface in self.game_object.switch_values(group):
+            self._attempt(self.game_object.set_switch, group, surface)
+
     def _no_voice(self) -> akpy.AkError:
-        return akpy.AkError(f"the character {self._data.name!r} has no voice; give it 'voice = an_event'")
+        return akpy.AkError(
+            f"the character {self._role.data.name!r} has no voice; give it 'voice = an_event'"
+        )

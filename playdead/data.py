@@ -6,17 +6,9 @@ so a change that an earlier release could not read raises `VERSION`.
 
 from collections.abc import Iterable
 from enum import Enum
-from functools import lru_cache
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from attrs import frozen
-
-import akpy
-from playdead.names import Index
-
-if TYPE_CHECKING:
-    from akpy.extensions import ExtensionData
 
 VERSION = 1
 
@@ -228,6 +220,7 @@ class Scene:
     start: tuple[str, ...] = ()
     stop: tuple[str, ...] = ()
     savepoints: tuple[str, ...] = ()
+    borrowed: tuple[str, ...] = ()  # the events of a spawn that are in none of `banks`
 
 
 @frozen
@@ -242,16 +235,3 @@ class World:
 class Data:
     characters: tuple[CharacterData, ...] = ()
     worlds: tuple[World, ...] = ()
-
-
-def character_data(engine: akpy.Engine, name: str) -> CharacterData:
-    return Index.of("character", project_data(engine).characters)[name]
-
-
-def project_data(engine: akpy.Engine) -> Data:
-    return _read(engine.extension_data("playdead"))
-
-
-@lru_cache(maxsize=4)
-def _read(stored: "ExtensionData") -> Data:
-    return stored.read(Data, VERSION)

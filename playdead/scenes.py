@@ -5,18 +5,20 @@ from contextlib import contextmanager
 
 import akpy
 from playdead.character import Character
-from playdead.data import Scene, project_data
+from playdead.data import Scene
+from playdead.library import library_of
 from playdead.names import Index
+from playdead.reloading import Follower
 
 
-class SceneChange:
+class SceneChange(Follower):
     """Takes a `world` from one savepoint to the next. `character` dies and respawns with it."""
 
     def __init__(self, engine: akpy.Engine, world: str, *, character: Character | None = None) -> None:
-        self._engine, self._character = engine, character
-        self._world = Index.of("world", project_data(engine).worlds)[world]
-        places = ((name, (name, scene)) for scene in self._world.scenes for name in scene.savepoints)
-        self._savepoints = Index("savepoint", places)
+        super().__init__(engine)
+        self._character = character
+        self._savepoints = Index[tuple[str, Scene]]("savepoint")
+        self._take_world(world)
         self._scene: Scene | None = None
         self._is_changing = False
         #: All events are posted on this, except the character's death.
@@ -29,15 +31,17 @@ class SceneChange:
 
     def death(self) -> None:
         """Post the death event, to be heard at once."""
+        self._follow()
         if self._character:
             self._character.die()
         if self._world.death:
-            (self._character or self).game_object.post_event(self._world.death)
+            self._attempt((self._character or self).game_object.post_event, self._world.death)
         self._commit()
 
     def prepare_spawn(self, savepoint: str) -> None:
         """Post `prepare_spawn_<savepoint>`, to be heard at once. Call this as the fade-out starts."""
-        self.game_object.post_event(f"prepare_spawn_{self._savepoints[savepoint][0]}")
+        self._follow()
+        self._post([f"prepare_spawn_{self._savepoints[savepoint][0]}"])
         self._commit()
 
     @contextmanager
@@ -46,43 +50,72 @@ class SceneChange:
 
         If the body raises, the old scene still ends, and the new one does not start.
         """
+        self._follow()
         savepoint, scene = self._savepoints[savepoint]
         if self._is_changing:
             raise akpy.AkError("a scene change is already under way; leave its `with` block first")
+        events = *scene.start, *self._world.start, f"spawn_{savepoint}"
+        borrowed = [event for event in events if event in scene.borrowed]
+        self._check_loaded(borrowed)
         self._engine.pause_updates()
         self._is_changing = True
         try:
             self._end_scene()
             try:
                 for bank in scene.banks:
-                    self._engine.load_bank(bank)
+                    self._attempt(self._engine.load_bank, bank)
                 yield
+                # Again, as the old scene or the body may have unloaded their bank.
+                self._check_loaded(borrowed)
             except BaseException:
                 self._unload(scene)
                 raise
             self._scene = scene
             if self._character:
                 self._character.spawn(position, scene=scene.name)
-            self._post((*scene.start, *self._world.start, f"spawn_{savepoint}"))
+            self._post(events)
         finally:
             self._is_changing = False
             self._engine.resume_updates()
+
+    def _revise(self) -> None:
+        self._take_world(self._world.name)
+
+    def _take_world(self, name: str) -> None:
+        self._world = world = library_of(self._engine).worlds[name]
+        self._savepoints.revise((name, (name, scene)) for scene in world.scenes for name in scene.savepoints)
+
+    def _check_loaded(self, events: Iterable[str]) -> None:
+        for event in events:
+            self._attempt(self._look_up, event)
+
+    def _look_up(self, event: str) -> None:
+        """Fail as a post would, without using up the event's limit or a container's turn.
+
+        A post looks for its event first, and is then refused for its position, with a plain `AkError`.
+        """
+        try:
+            self.game_object.post_event(event, position=())
+        except akpy.AkError as error:
+            if type(error) is not akpy.AkError:
+                raise
 
     def _end_scene(self) -> None:
         scene, self._scene = self._scene, None
         if self._character:
             self._character.die()
         if scene:
-            self._post(scene.stop)
+            # A reload may have changed its events, but not the banks that it loaded.
+            self._post(library_of(self._engine).scenes[scene.name].stop)
             self._unload(scene)
 
     def _post(self, events: Iterable[str]) -> None:
         for event in events:
-            self.game_object.post_event(event)
+            self._attempt(self.game_object.post_event, event)
 
     def _unload(self, scene: Scene) -> None:
         for bank in scene.banks:
-            self._engine.unload_bank(bank)
+            self._attempt(self._engine.unload_bank, bank)
 
     def _commit(self) -> None:
         """Unlike `update()`, this runs no callbacks in the middle of the game's frame."""

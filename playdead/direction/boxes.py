@@ -29,6 +29,10 @@ class BoxTracker:
         # The space around `position` that no face cuts: low and high for each axis.
         self._cell: tuple[float, ...] = (0.0,) * 6
 
+    def holding(self) -> dict[str, Box]:
+        """Return the boxes that the point is in, by name."""
+        return {box.name: box for box in self.boxes if self.position and _holds(box, self.position)}
+
     def slide(self, x: float, y: float, z: float) -> bool:
         """Move if that crosses nothing, as in most frames, and say whether it was so."""
         x0, x1, y0, y1, z0, z1 = self._cell

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import akpy
-from playdead.data import AXES, Configuration, Span, State, character_data, project_data
+from playdead.data import AXES, Box, Configuration, Span, State
 from playdead.direction.boxes import BoxTracker, Point, in_units
 from playdead.direction.layers import Layer, Overrides
 from playdead.direction.machine import StateMachine
-from playdead.names import Index
+from playdead.library import Part, library_of
 from playdead.timing import frame_time
 from playdead.voice import VoiceSequencer
 from playdead.voice.checks import number
@@ -22,7 +22,7 @@ class Direction(NamedTuple):
     name: str
 
 
-class VoiceDirector:
+class VoiceDirector(Part):
     """Applies a character's configurations to a voice.
 
     Each setting comes from the configuration of highest priority that has it, and among equals from the one
@@ -37,14 +37,12 @@ class VoiceDirector:
         voice: VoiceSequencer,
         on_direction: Callable[[Direction], object] | None = None,
     ) -> None:
-        engine = game_object.engine
-        self._data = data = character_data(engine, character)
+        super().__init__(game_object, character)
+        self._data = self._role.data
         self._voice, self._overrides = voice, Overrides(voice)
-        self._configurations = Index.of("configuration", data.configurations)
-        rules = (rule for machine in data.machines for state in machine.states for rule in state.transitions)
-        self._signals = Index.of_names("signal", (rule.signal for rule in rules if rule.signal))
-        self._scenes = Index.of("scene", (s for world in project_data(engine).worlds for s in world.scenes))
-        self._boxes = [in_units(box, engine.units_per_metre) for box in data.boxes]
+        self._boxes = self._measure_boxes()
+        self._machines: list[StateMachine] = []
+        self._removed_machines: dict[str, StateMachine] = {}
         self._scene: str | None = None
         self._music: akpy.Playing | None = None
         self._clock = self._steady_until = 0.0
@@ -63,6 +61,7 @@ class VoiceDirector:
     @property
     def boxes(self) -> dict[str, tuple[Span | None, Span | None, Span | None]]:
         """The present scene's boxes by name, as x, y and z ranges in game units. None is without end."""
+        self._follow()
         return {box.name: box.spans for box in self._tracker.boxes}
 
     @property
@@ -72,7 +71,8 @@ class VoiceDirector:
 
     @scene.setter
     def scene(self, scene: str | None) -> None:
-        name = None if scene is None else self._scenes[scene].name
+        self._follow()
+        name = None if scene is None else library_of(self._engine).scenes[scene].name
         if name != self._scene:
             self._scene = name
             for direction in [direction for direction in self._layers if direction.source == "box"]:
@@ -95,22 +95,28 @@ class VoiceDirector:
                 machine.follow(playing)
 
     def state(self, machine: str) -> str:
-        return Index.of("state machine", self._machines)[machine].state.name
+        self._follow()
+        data = self._role.machines[machine]
+        found = (self._removed_machines | {each.name: each for each in self._machines}).get(data.name)
+        return (found.state if found else data.states[0]).name
 
     def apply(self, name: str) -> None:
         """Put a named configuration in force until `release`. If it is so already, it starts again."""
-        configuration = self._configurations[name]
+        self._follow()
+        configuration = self._role.configurations[name]
         self._apply(Direction("script", configuration.name), configuration, self._clock)
         self._direct()
 
     def release(self, name: str) -> None:
         """End what `apply` began, after the configuration's kill delay."""
-        self._release(Direction("script", self._configurations[name].name), self._clock)
+        self._follow()
+        self._release(Direction("script", self._role.configurations[name].name), self._clock)
         self._direct()
 
     def send(self, signal: str) -> None:
         """Give a signal to every state machine. One whose state has no rule for it stays as it is."""
-        self._send(self._signals[signal])
+        self._follow()
+        self._send(self._role.signals[signal])
         self._direct()
 
     def set_position(self, position: Sequence[float], *, teleport: bool = False) -> None:
@@ -120,22 +126,18 @@ class VoiceDirector:
                 return
         except TypeError:
             pass
+        self._follow()
         end = _point(position)
         if not teleport and self._tracker.slide(*end):
             return
         for _, enters, box in self._tracker.move(end, teleport=teleport):
-            direction = Direction("box", box.name)
-            triggers = not enters and not teleport if box.on_exit else enters
-            if triggers:
-                self._apply(direction, box.configuration, self._clock)
-            if triggers and box.signal:
-                self._send(box.signal)
-            if not enters:
-                self._release(direction, self._clock)
+            self._cross(box, enters=enters, teleport=teleport)
         self._direct()
 
     def update(self, dt: float) -> None:
         """Call once in each frame, before the voice's own `update`."""
+        if self._reloads != self._engine.reloads:
+            self._follow()
         before = self._clock
         self._clock = now = before + frame_time(dt)
         if self._music:
@@ -152,6 +154,7 @@ class VoiceDirector:
 
     def reset(self) -> None:
         """Drop every configuration, start the state machines again, and forget the position."""
+        self._follow()
         self._layers.clear()
         self._overrides.set({})
         self._leave_boxes()
@@ -159,6 +162,71 @@ class VoiceDirector:
         for machine in self._machines:
             self._apply(_direction_of(machine), machine.state.configuration, self._clock)
         self._direct()
+
+    def _revise(self) -> None:
+        super()._revise()
+        old, self._data = self._data, self._role.data
+        if old.voice and self._data.voice:
+            self._voice._recast(old.voice, self._data.voice)
+        self._scene = self._scene and library_of(self._engine).scenes[self._scene].name
+        if self._data != old:
+            self._boxes = self._measure_boxes()
+            self._revise_layers()
+            self._revise_machines()
+            self._revise_boxes()
+            self._direct()
+
+    def _revise_layers(self) -> None:
+        configurations = {Direction("box", box.name): box.configuration for box in self._boxes}
+        for machine in self._data.machines:
+            for state in machine.states:
+                configurations[Direction("state", f"{machine.name}.{state.name}")] = state.configuration
+        for direction, layer in list(self._layers.items()):
+            if direction.source == "script":
+                layer.revise(self._role.configurations[direction.name])
+            elif direction in configurations:
+                layer.revise(configurations[direction])
+            elif layer.configuration.kill_delay:
+                layer.release(self._clock)
+            else:
+                del self._layers[direction]
+        self._sort_layers()
+
+    def _revise_machines(self) -> None:
+        running, self._machines = {machine.name: machine for machine in self._machines}, []
+        for data in self._data.machines:
+            machine = running.pop(data.name, None)
+            if machine is None or not machine.revise(data, self._clock):
+                machine = machine or StateMachine(data, self._clock, self._music)
+                self._apply(_direction_of(machine), machine.state.configuration, self._clock)
+            self._machines.append(machine)
+        self._removed_machines |= running
+
+    def _revise_boxes(self) -> None:
+        """A box that has come, gone or moved is entered or left as by a teleport."""
+        position, before = self._tracker.position, self._tracker.holding()
+        self._leave_boxes()
+        if position:
+            self._tracker.move(position, teleport=True)
+        after = self._tracker.holding()
+        stayed = {name for name in before.keys() & after if before[name].on_exit == after[name].on_exit}
+        for boxes, enters in ((before, False), (after, True)):
+            for box in boxes.values():
+                if box.name not in stayed:
+                    self._cross(box, enters=enters, teleport=True)
+
+    def _measure_boxes(self) -> list[Box]:
+        return [in_units(box, self._engine.units_per_metre) for box in self._data.boxes]
+
+    def _cross(self, box: Box, *, enters: bool, teleport: bool) -> None:
+        direction = Direction("box", box.name)
+        triggers = not enters and not teleport if box.on_exit else enters
+        if triggers:
+            self._apply(direction, box.configuration, self._clock)
+        if triggers and box.signal:
+            self._send(box.signal)
+        if not enters:
+            self._release(direction, self._clock)
 
     def _leave_boxes(self) -> None:
         self._tracker = BoxTracker(box for box in self._boxes if box.scene in (None, self._scene))
@@ -176,8 +244,11 @@ class VoiceDirector:
     def _apply(self, direction: Direction, configuration: Configuration, time: float) -> None:
         self._layers.pop(direction, None)
         self._layers[direction] = Layer(configuration, time, self._voice.intensity_clamp)
-        self._layers = dict(sorted(self._layers.items(), key=lambda item: item[1].configuration.priority))
+        self._sort_layers()
         self._news.append((direction, configuration))
+
+    def _sort_layers(self) -> None:
+        self._layers = dict(sorted(self._layers.items(), key=lambda item: item[1].strength))
 
     def _release(self, direction: Direction, time: float) -> None:
         if direction in self._layers:

@@ -1,10 +1,10 @@
 """The configurations that are in force, and what they come to together."""
 
 import math
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import Any
 
-from attrs import define
+from attrs import define, field
 
 from playdead.data import Clamp, Configuration, Morph, Slope, Span
 from playdead.direction.boxes import Point
@@ -25,11 +25,20 @@ class Layer:
     ends: float = math.inf
     #: Until an update has passed it cannot end, so that even the briefest trigger is heard.
     is_new: bool = True
+    released: float = math.inf
+    turn: int = field(factory=count().__next__)
+
+    @property
+    def strength(self) -> tuple[float, int]:
+        return self.configuration.priority, self.turn
 
     def release(self, now: float) -> None:
-        delay = self.configuration.kill_delay
-        if delay is not None:
-            self.ends = min(self.ends, now + delay)
+        self.released = min(self.released, now)
+        self.revise(self.configuration)
+
+    def revise(self, configuration: Configuration) -> None:
+        self.configuration, delay = configuration, configuration.kill_delay
+        self.ends = math.inf if delay is None else self.released + delay
 
     def settings(self, now: float, position: Point | None) -> dict[str, Any]:
         """Return what it sets now, by the names of the sequencer's properties."""

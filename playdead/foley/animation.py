@@ -4,10 +4,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import akpy
-from playdead.data import LAYERS, Animation, AnimationEvent, EventKind, character_data
+from playdead.data import LAYERS, Animation, AnimationEvent, EventKind
 from playdead.foley.matrix import Matrix
 from playdead.foley.playhead import Playhead
 from playdead.foley.wetness import Wetness
+from playdead.library import Part
 from playdead.names import Index
 from playdead.timing import frame_time
 from playdead.voice import VoiceSequencer
@@ -34,7 +35,7 @@ class AnimationEventInfo(NamedTuple):
     wetness: float
 
 
-class AnimationEvents:
+class AnimationEvents(Part):
     """Follows a character's animations, and fires each event as its frame is passed."""
 
     _playhead: Playhead
@@ -49,9 +50,8 @@ class AnimationEvents:
         voice: VoiceSequencer | None = None,
         on_event: Callable[[AnimationEventInfo], object] | None = None,
     ) -> None:
+        super().__init__(game_object, character)
         self.listeners = [on_event] if on_event else []
-        self._game_object = game_object
-        self._animations = Index.of("animation", character_data(game_object.engine, character).animations)
         self._matrix = matrix or Matrix(game_object, character)
         self._wetness, self._voice = wetness, voice
         self._layer = LAYERS[0]
@@ -94,7 +94,8 @@ class AnimationEvents:
         From now on only this one fires. During a `blend`, in seconds, it does not repeat what the old one
         has just fired, and from one loop with footsteps to another it takes over the phase.
         """
-        animation, old = self._animations[name], self._playhead.animation
+        self._follow()
+        animation, old = self._role.animations[name], self._playhead.animation
         if animation is not old or frame is not None:
             backwards, blend = number(speed, "an animation's speed") < 0, number(blend, "blend")
             if frame is None and blend > 0 and _is_gait(old) and _is_gait(animation):
@@ -113,6 +114,8 @@ class AnimationEvents:
         self._begin_blend(0.0)
 
     def update(self, dt: float) -> None:
+        if self._reloads != self._engine.reloads:
+            self._follow()
         dt = frame_time(dt)
         self._clock += dt
         playhead = self._playhead
@@ -124,12 +127,19 @@ class AnimationEvents:
 
     def advance(self, frames: float) -> None:
         """Move by a count of the animation's frames. A game with its own animator plays at speed 0."""
+        self._follow()
         playhead = self._playhead
         if not (frames := min(max(number(frames, "frames"), -_MOST_FRAMES), _MOST_FRAMES)):
             return
         for event in playhead.move(frames):
             if self._layer in event.layers and not self._is_echo(event):
                 self._fire(playhead.animation, event)
+
+    def _revise(self) -> None:
+        super()._revise()
+        if self.name:
+            self._playhead.revise(self._role.animations[self.name])
+            self.speed = self._speed
 
     def _begin_blend(self, seconds: float) -> None:
         self._blend_ends = self._clock + seconds
@@ -154,7 +164,7 @@ class AnimationEvents:
 
         sound = event.key if event.kind is EventKind.CUSTOM else self._matrix.choose(event.key)
         if sound and event.audio:
-            self._game_object.post_event(sound)
+            self._attempt(self._game_object.post_event, sound)
         wetness = self._wetness if event.wet else None
         if sound and wetness:
             wetness.play_layer()

@@ -1,17 +1,14 @@
 """The matrix: a movement sounds different according to the one before it."""
 
 import akpy
-from playdead.data import character_data
-from playdead.names import Index
+from playdead.library import Part
 
 
-class Matrix:
+class Matrix(Part):
     """Chooses an event by the previous key and the current one."""
 
     def __init__(self, game_object: akpy.GameObject, character: str) -> None:
-        self._game_object = game_object
-        columns = character_data(game_object.engine, character).matrix
-        self._columns = Index("matrix key", ((c.key, (c, dict(c.cells))) for c in columns))
+        super().__init__(game_object, character)
         self._previous: str | None = None
 
     @property
@@ -20,7 +17,8 @@ class Matrix:
 
     def choose(self, key: str) -> str | None:
         """Return the event for `key`, or None for silence, and make `key` the previous one."""
-        column, cells = self._columns[key]
+        self._follow()
+        column, cells = self._role.columns[key]
         previous, self._previous = self._previous, column.key
         return column.default if previous is None else cells.get(previous, column.default)
 
@@ -28,7 +26,7 @@ class Matrix:
         """Choose, and post what was chosen."""
         sound = self.choose(key)
         if sound:
-            self._game_object.post_event(sound)
+            self._attempt(self._game_object.post_event, sound)
         return sound
 
     def reset(self) -> None:

@@ -31,8 +31,9 @@ _TIMING: _Readers = {
 
 
 class AnimationReader:
-    def __init__(self, checker: Checker, keys: Names, voice: VoiceNames) -> None:
+    def __init__(self, checker: Checker, keys: Names, voice: VoiceNames, *, lacks_wetness: bool) -> None:
         self._checker, self._keys, self._voice = checker, keys, voice
+        self._should_warn = lacks_wetness
 
     def read(self, declared: tuple[str, Item]) -> Animation:
         name, item = declared
@@ -62,6 +63,10 @@ class AnimationReader:
         key = (self._checker.events if kind is EventKind.CUSTOM else self._keys).find(row.tail[1:])
         if values.get("voice"):
             self._voice.values("action", block.places.get("voice") or animation.places["voice"])
+        if values.get("wet") and self._should_warn:
+            self._should_warn = False
+            place = block.places.get("wet") or animation.places["wet"]
+            place.warning("this character has no wet layer to add; give it 'wetness { event = an_event }'")
         if is_step and block.lacks("foot"):
             raise row.tail.fault("a footstep needs its foot; add '{ foot = left }' or '{ foot = right }'")
         if is_step:

@@ -31,7 +31,8 @@ def read_character(checker: Checker, parts: Sequence[Item], scenes: Names) -> Ch
     matrix = MatrixReader(checker)
     columns = matrix.read(items["matrix"])
     declared = declare_each(checker, checker.names("animation"), items["animation"])
-    animations = read_each(checker, declared, AnimationReader(checker, matrix.keys, voice).read)
+    animator = AnimationReader(checker, matrix.keys, voice, lacks_wetness=not items["wetness"])
+    animations = read_each(checker, declared, animator.read)
 
     for extra in items["wetness"][1:]:
         extra.head.error("this character already has a 'wetness'; keep one")

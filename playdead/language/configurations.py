@@ -12,6 +12,7 @@ class VoiceNames:
 
     def __init__(self, checker: Checker, event: str | None, *, is_left_out: bool) -> None:
         self._checker, self.event, self._is_left_out = checker, event, is_left_out
+        self._has_warned = False
 
     def require(self, phrase: Phrase) -> None:
         """Report the first thing that needs a voice which was left out."""
@@ -37,6 +38,14 @@ class VoiceNames:
             raise phrase.fault(f"'{group}' follows the parameter '{driver}'; remove the 'by' from the group")
         return self._checker.switches(group)
 
+    def expect_intensity(self, phrase: Phrase) -> None:
+        """Warn of the first clamp that has no parameter to act on."""
+        name = f"{self.event}_intensity"
+        if self.event and not self._has_warned and not self._checker.parameters.get(name):
+            self._has_warned = True
+            cure = f"declare 'parameter {name} {{ range = 0..100 }}', and use it"
+            phrase.warning(f"this clamp changes no sound; {cure}")
+
     def span(self, what: str, phrase: Phrase) -> Span | None:
         """Return the range of the voice's parameter for `what`, without which a setting would do nothing."""
         if self.event is None:
@@ -53,7 +62,7 @@ def setting_readers(voice: VoiceNames) -> dict[str, Callable[[Phrase], object]]:
     return {
         "emotion": partial(_read_morph, voice, "emotion"),
         "theme": partial(_read_morph, voice, "theme"),
-        "clamp": _read_clamp,
+        "clamp": partial(_read_clamp, voice),
         "volume": partial(_read_volume, voice),
         "action": partial(voice.value, "action"),
         "exhale": Phrase.flag,
@@ -77,7 +86,8 @@ def _read_morph(voice: VoiceNames, what: str, phrase: Phrase) -> Morph:
     return Morph(first, last, end[2:].number("s"))
 
 
-def _read_clamp(phrase: Phrase) -> Clamp:
+def _read_clamp(voice: VoiceNames, phrase: Phrase) -> Clamp:
+    voice.expect_intensity(phrase)
     start, end = _start_and_end(phrase)
     if end is None:
         return Clamp(*_read_stage(start))

@@ -96,7 +96,7 @@ class DirectionReader:
         if head.word == "after":
             return Transition("", seconds=read_duration(cause))
         if cause[:1].word == "cue":
-            return Transition("", cue=cause[1:].name().lower())
+            return Transition("", cue=self._checker.cues.find(cause[1:]).lower())
         return Transition("", music_time=cause.number("s", low=0))
 
     def _box(self, name: str, item: Item) -> Box:
@@ -128,6 +128,7 @@ class DirectionReader:
         if curve.head[1].word != "by" or curve.link or len(curve.items) < 2:
             raise curve.head.fault("expected a form such as 'clamp by x { 0 %: 0..100, 100 %: 70..100 }'")
         axis = curve.head[2:].choice(*AXES)
+        self._voice.expect_intensity(curve.head)
         if box.lacks(axis):
             raise curve.head[2].fault(f"this box has no ends along {axis}; add '{axis} = low .. high'")
         points: list[tuple[float, Span]] = []

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from functools import partial
 
+from attrs import evolve
+
 from akpy.extensions import Checker, Item, Phrase
 from playdead.data import Scene, World
 from playdead.language.items import declare_each, expect_no_block, named, read_each, sort_by_kind
@@ -35,7 +37,13 @@ class WorldReader:
         scene_banks = {bank for scene, _ in scenes for bank in scene.banks}
         for scene, uses in scenes:
             self._warn_if_unloaded([*uses, *start, *([death] if death else [])], scene, scene_banks)
-        self._worlds.append(World(name, death and death[0], _events(start), tuple(s for s, _ in scenes)))
+        noted = tuple(self._note_borrowed(scene, _events(start)) for scene, _ in scenes)
+        self._worlds.append(World(name, death and death[0], _events(start), noted))
+
+    def _note_borrowed(self, scene: Scene, world_start: tuple[str, ...]) -> Scene:
+        own = {event.lower() for bank in scene.banks for event in self._checker.events_by_bank[bank]}
+        events = *scene.start, *world_start, *(f"spawn_{savepoint}" for savepoint in scene.savepoints)
+        return evolve(scene, borrowed=tuple(event for event in events if event.lower() not in own))
 
     def _scene(self, name: str, item: Item) -> tuple[Scene, list[_Use]]:
         checker = self._checker

@@ -112,6 +112,14 @@ class Conductor:
         self.clock.renew()
         self._start_over()
 
+    def revise(self) -> None:
+        """After a reload, let the present breath play on, and choose those behind it anew."""
+        self._lengths.clear()
+        if self.queue.last:
+            self.queue.last.may_run_over = True
+        # A reload ends the posts of a sound that it replaces, which must not pass for a stop from outside.
+        self.renew()
+
     def rouse(self) -> None:
         """Have the plan looked over in the next update."""
         self.idle_until, self._wake = 0, -math.inf
@@ -295,5 +303,7 @@ class Conductor:
         """Fade out a breath that would still sound when the next one cuts in."""
         last, waiting = self.queue.last, self.queue.waiting
         at = waiting[0].at if waiting and waiting[0].is_final else None
-        if last and at is not None and last.end > at and self._has_come(now, at - _REVIEW_SECONDS):
+        if last is None or at is None:
+            return
+        if (last.end > at or last.may_run_over) and self._has_come(now, at - _REVIEW_SECONDS):
             self.queue.fade_last(now, max(at - now, CUT_SECONDS))

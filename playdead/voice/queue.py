@@ -33,6 +33,8 @@ class Post:
     #: Whether it has had the last look before it starts.
     is_final: bool = False
     withdrawn: float | None = None
+    #: A reload may have given it a longer sound than `end` says.
+    may_run_over: bool = False
 
     def has_begun(self, now: float) -> bool:
         if self.handle.done:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from akpy import AkError, GameObject
+from playdead.reloading import Follower, leave_out
 from playdead.voice import checks
 from playdead.voice.breath import Breath
 from playdead.voice.conductor import Conductor, Mode
@@ -15,7 +16,7 @@ _RUNNING_GAITS = frozenset({"jog", "run", "sprint"})
 _LONGEST_DT_SECONDS = 1e9
 
 
-class VoiceSequencer:
+class VoiceSequencer(Follower):
     """Makes a game object breathe, by posting `event` once for each inhale and each exhale.
 
     `on_breath` is called within `engine.update()`, when a breath has begun.
@@ -29,32 +30,35 @@ class VoiceSequencer:
         if on_breath is not None and not callable(on_breath):
             raise AkError(f"on_breath must be a function of one argument, not {on_breath!r}")
         self._game_object, self._event, self._on_breath = game_object, checks.name(event, "event"), on_breath
-        self._engine = game_object.engine
+        super().__init__(game_object.engine)
         self._syncs = Syncs(game_object, event)
         self._manner = Manner(self._syncs)
         self._conductor: Conductor | None = None
         self._breath: Breath | None = None
         self._volume = 0.0
+        # It should be breathing, but a reload has taken its event away.
+        self._is_stranded = False
 
     def start(self) -> None:
         """Begin with an inhale. A voice that is breathing already goes on."""
+        self._follow()
         if conductor := self._running():
-            conductor.renew()
-            return
-        self._syncs.volume.send(self._volume)
-        self._conductor = Conductor(self._game_object, self._event, self._syncs, self._manner, self._heard)
-        self._advance(self._conductor)
+            self._attempt(conductor.renew)
+        else:
+            self._is_stranded = not self._attempt(self._begin)
 
     def stop(self) -> None:
         """Fade out the present breath quickly, and breathe no more."""
+        self._is_stranded = False
         self._close(cut=True)
 
     def reset(self) -> None:
         """Rest the body, for a respawn. Emotion, theme, override, clamp and volume stay as directed."""
+        self._follow()
         manner = self._manner
         manner.exhaustion, manner.engagement, manner.action = Exhaustion(), "none", self._syncs.action.first
         if conductor := self._running():
-            conductor.renew()
+            self._attempt(conductor.renew)
             conductor.interrupt()
 
     def update(self, dt: float) -> None:
@@ -68,6 +72,8 @@ class VoiceSequencer:
             self._manner.exhaustion.elapsed += float(dt)
         if conductor and self._engine.frame >= conductor.idle_until:
             self._advance(conductor)
+        elif self._is_stranded:
+            self._follow()
 
     def footstep(self, foot: str, gait: str = "walk") -> None:
         """Call in the frame that posts the step's sound. Jogging, running and sprinting set the rhythm."""
@@ -85,6 +91,7 @@ class VoiceSequencer:
 
     def land(self, impact: float = 0.0) -> None:
         """Breathe on, from an exhale of the action `land`. `impact` is clamped to 0..1."""
+        self._follow()
         impact = min(max(checks.number(impact, "impact"), 0.0), 1.0)
         if self._conductor:
             self._syncs.impact.send(impact)
@@ -99,6 +106,7 @@ class VoiceSequencer:
 
     def hint_action(self, key: str) -> None:
         """Take an animation's key as the action if the project has such a one, and else its first."""
+        self._follow()
         actions, key = self._syncs.action, checks.name(key, "key")
         action = (actions.exists and actions.find(key)) or actions.first
         if action != self._manner.action:
@@ -111,6 +119,7 @@ class VoiceSequencer:
 
     @action.setter
     def action(self, value: str) -> None:
+        self._follow()
         self._direct("action", self._syncs.action.check(value))
 
     @property
@@ -120,6 +129,7 @@ class VoiceSequencer:
 
     @action_override.setter
     def action_override(self, value: str | None) -> None:
+        self._follow()
         self._direct("override", None if value is None else self._syncs.action.check(value))
 
     @property
@@ -128,6 +138,7 @@ class VoiceSequencer:
 
     @emotion.setter
     def emotion(self, value: str) -> None:
+        self._follow()
         self._direct("emotion", self._syncs.emotion.check(value))
         self._syncs.emotion.send(self.emotion)
 
@@ -137,6 +148,7 @@ class VoiceSequencer:
 
     @theme.setter
     def theme(self, value: str) -> None:
+        self._follow()
         self._direct("theme", self._syncs.theme.check(value))
         self._syncs.theme.send(self.theme)
 
@@ -166,6 +178,7 @@ class VoiceSequencer:
 
     @volume.setter
     def volume(self, value: float) -> None:
+        self._follow()
         self._volume = checks.number(value, "volume, in dB,")
         self._syncs.volume.send(self._volume)
 
@@ -204,6 +217,32 @@ class VoiceSequencer:
             return 0.0
         return conductor.rhythm.error(conductor.clock.read(), conductor.stride)
 
+    def _begin(self) -> None:
+        self._syncs.volume.send(self._volume)
+        self._conductor = Conductor(self._game_object, self._event, self._syncs, self._manner, self._heard)
+        self._advance(self._conductor)
+
+    def _revise(self) -> None:
+        syncs, manner = self._syncs, self._manner
+        syncs.look_up(self._event)
+        manner.action, manner.emotion = syncs.action.check(manner.action), syncs.emotion.check(manner.emotion)
+        manner.theme = syncs.theme.check(manner.theme)
+        if self._conductor:
+            self._attempt(syncs.volume.send, self._volume)
+            if not self._attempt(self._conductor.revise):
+                self._is_stranded = True
+                self._close(cut=False)
+        elif self._is_stranded:
+            self.start()
+
+    def _recast(self, old: str, new: str) -> None:
+        """Go over to the event that a reload has given the character, if this voice had the old one."""
+        if old != new and self._event.lower() == old.lower():
+            self._is_stranded |= self._running() is not None
+            self._close(cut=True)
+            self._event, self._reloads = new, self._engine.reloads
+            self._revise()
+
     def _direct(self, setting: str, value: object) -> None:
         if getattr(self._manner, setting) != value:
             setattr(self._manner, setting, value)
@@ -221,12 +260,17 @@ class VoiceSequencer:
             conductor.close(cut=cut)
 
     def _advance(self, conductor: Conductor) -> None:
+        self._follow()
+        if conductor is not self._conductor:
+            return
         try:
-            goes_on = conductor.advance()
-        except AkError:  # the bank has been unloaded, or the game object closed
-            goes_on = False
-        if not goes_on:
+            if not conductor.advance():
+                self._close(cut=False)
+        except AkError as error:  # the bank has been unloaded, the game object closed, or the event removed
             self._close(cut=False)
+            if self._reloads:
+                self._is_stranded = True
+                leave_out(self._engine, error)
 
     def _heard(self, breath: Breath) -> None:
         self._breath = breath

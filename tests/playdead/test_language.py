@@ -23,6 +23,7 @@ BASE = (
             | any | tap  | tap |
         }
     }
+    segment storm "wind.wav" { exit = 2 s, cue blow = 1 s }
     event prepare_spawn_p { play tap }, event spawn_p { play tap }
     event prepare_spawn_q { play tap }, event spawn_q { play tap }
     """
@@ -84,6 +85,7 @@ IN_A_CHARACTER = [
     ("box a { x = 1 m .. 2 m, clamp by x { 9 %: 0..1, ^0 %: 0..2 } }", "must rise"),
     ("box a { x = 1 m .. 2 m, clamp by x { 0 %: 0..1, 9 %: ^5..2 } }", "from low to high"),
     ("box a { x = 1 m .. 2 m, clamp = 0..5, ^clamp by x { 0 %: 0..1, 9 %: 0..2 } }", "already has a clamp"),
+    ("state_machine m { state a { at cue ^blwo: a } }", "no cue named 'blwo'; did you mean 'blow'?"),
     ("state_machine ^m", "has no state"),
     ("state_machine m { state calm { on go: ^clam } }", "did you mean 'calm'?"),
     ("state_machine m { state a { on go: a, ^on go: a } }", "an earlier rule"),
@@ -140,6 +142,20 @@ def test_an_event_that_a_scene_cannot_post_is_a_warning(folder):
         bank cave { tap }
         world w { scene s { savepoint p, bank = cave, stop = tap }, scene t { savepoint q, start = tap } }"""
     assert "loaded during the scene 't'" in only(load(folder, text, audio=()), "warning").message
+
+
+@pytest.mark.parametrize(
+    ("items", "cure"),
+    [
+        ("animation a { frames = 9, wet = true, 0: custom tap, 1: custom tap }", "'wetness { event = "),
+        ("configuration a { clamp = 0..9 }, configuration b { clamp = 0..9 }", "'parameter tap_intensity {"),
+        ("box a { x = 1 m .. 2 m, clamp by x { 0 %: 0..1, 9 %: 0..2 } }", "'parameter tap_intensity {"),
+    ],
+)
+def test_a_setting_that_would_do_nothing_is_one_warning(folder, items, cure):
+    text = "use playdead\nswitch_group tap_direction { inhale, exhale }\n"
+    text += f"character d {{ voice = tap, {items} }}"
+    assert cure in only(load(folder, text, audio=()), "warning").message
 
 
 def test_the_data_do_not_depend_on_files_line_ends_or_tabs(tmp_path):

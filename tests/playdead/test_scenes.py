@@ -139,6 +139,26 @@ def test_wrong_calls_leave_the_scene_as_it_is(engine, scenes):
     assert scenes.scene == "cave"
 
 
+def test_a_spawn_event_that_is_not_loaded_fails_before_anything_changes(tmp_path):
+    text = FOLEY + VOICE + WORLD.replace("spawn_top { play tap }\n", "spawn_top { play tap, limit = 1 }\n")
+    signals = {"drone": dc(100, DRONE), "wind": dc(100, WIND), "birds": dc(1, BIRDS), "grain": dc(1, GRAIN)}
+    banks = build_project(tmp_path, text + "bank far { spawn_top }", **SIGNALS, **signals)
+    with akpy.Engine(banks, offline=True, channels=1) as engine:
+        engine.load_bank("main")
+        scenes = SceneChange(engine, "w")
+        with scenes.spawn("mouth"):
+            pass
+        hear(engine, 1024)
+        with pytest.raises(akpy.AkError, match=r"call load_bank\('far'\)"), scenes.spawn("top"):
+            pytest.fail("the body has run")
+        assert scenes.scene == "cave" and (hear(engine, 1024) == DRONE + WIND).all()
+
+        engine.load_bank("far")
+        with scenes.spawn("top"):
+            pass
+        assert hear(engine, 1024)[0] == pytest.approx(DRONE + WIND + BIRDS + 0.25 + 0.5, abs=1e-4)
+
+
 def test_a_character_dies_and_respawns_afresh_without_sweeping(engine):
     applied = []
     character = Character(engine.game_object(), "c", on_direction=lambda each: applied.append(each.name))

@@ -69,6 +69,7 @@ class Checker:
         self.parameters = Names(context, context.parameters)
         self.switch_groups = Names(context, context.switch_groups)
         self.state_groups = Names(context, context.state_groups)
+        self.cues = Names(context, context.cues)
 
     @property
     def has_errors(self) -> bool:
