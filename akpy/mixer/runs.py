@@ -154,7 +154,7 @@ class Run(Record):
     written: int
     last_sample: float
     is_broken: bool  # the next samples may not follow on from the last
-    is_quiet: bool
+    zeros: int  # how many it has had in a row, while it is not made
 
 
 @record

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from ctypes import addressof
 
 import numpy as np
 
+from akpy.engine.callbacks import StartInfo
 from akpy.engine.clips import Clip
 from akpy.engine.graphs.wiring import Wiring
 from akpy.engine.instances import Instance, Stage
@@ -14,8 +16,7 @@ from akpy.engine.items import Item
 from akpy.engine.paths import LoadedBank, Path
 from akpy.engine.planner import Cursor, Step, drawn_levels
 from akpy.engine.tracks import NO_FADE, Start, Track
-from akpy.mixer.ports import STEP
-from akpy.mixer.protocol import Op
+from akpy.mixer.protocol import Op, Report
 from akpy.mixer.records import Link
 from akpy.mixer.routes import Comeback
 from akpy.mixer.runs import SIGNAL_FRAMES, Run
@@ -23,8 +24,8 @@ from akpy.model.curves import Fade
 from akpy.model.media import Media, MediaInfo
 from akpy.model.objects import FOREVER, Sound
 
-#: A container takes a graph to last at least this long, or it would queue thousands of them.
-_LEAST_FRAMES = 8 * STEP
+#: A container takes a graph to last this long, or it would queue thousands of them.
+_GUESSED_SECONDS = 0.25
 
 
 class GraphTrack(Track):
@@ -36,7 +37,7 @@ class GraphTrack(Track):
         super().__init__(stage, instance, parent, path, start)
         self._seed = seed
         self._signal: Item | None = None
-        self.length = start.delay + _LEAST_FRAMES
+        self.length = start.delay + _GUESSED_SECONDS * stage.sample_rate
         self._run = Run(self.address, self._wire(instance.event.bank, path).address)
         # A command holds the run alone, and the mixer looks at its track to see whether that has ended.
         self._run.memory = self.record
@@ -54,6 +55,16 @@ class GraphTrack(Track):
         while track and not track.is_stopped:
             track = track.parent
         return track is not None
+
+    def notice(self, report: int, frame: int, value: float) -> None:
+        """It also takes those of the signal's item, which no action is to find among its sounds."""
+        instance = self.instance
+        if report == Report.ENDED:
+            super().notice(report, frame, value)
+        elif report == Report.BEGUN and instance.on_start and self._signal and self._signal.clip:
+            self.stage.due.append(
+                (instance.on_start, StartInfo(frame, instance.id, self._signal.clip.name, math.inf))
+            )
 
     def rewire(self, bank: LoadedBank, path: Path) -> None:
         """Play on as the graph at `path` of `bank`, which may be another edition of this one.
@@ -119,7 +130,8 @@ class GraphTrack(Track):
             clip = Clip(sound, media, stage.sample_rate, stage.mixer.state.channels)
             item = self._signal = Item(self, step, None, Link.AFTER_END, 0, clip)
             item.record.is_signal = True
-            self.items[item.address] = item
+            item.record.reports = self.instance.on_start is not None
+            self.items[item.address], stage.subjects[item.address] = item, self
         # Its samples are written as time goes, so it has no other place to come back to.
         node = item.node.parent if item.node and step.levels else item.node
         assert node and node.route

@@ -114,6 +114,22 @@ def test_a_signal_ends_without_a_click(make_engine, fade):
     assert largest_step(np.concatenate([before, after])) < 0.008 and not after[700:].any() and playing.done
 
 
+def test_a_signal_without_done_ends_once_it_has_died_away(make_engine):
+    text = "graph g { output(noise().white, envelope(stop: on_stop, release: 0.1)) }\nevent go { play g }"
+    engine = make_engine(text)
+    playing = engine.post_event("go")
+    hear(engine, 1024)
+    playing.stop()
+    assert hear(engine, 4608)[-100:].any() and not playing.done
+    assert not hear(engine, 1536)[512:].any() and playing.done
+
+
+def test_a_container_cannot_spin_on_a_graph_that_is_done_at_once(make_engine):
+    text = 'sequence g { graph { done when true }, "a.wav", continuous = true, loop = forever }'
+    samples = play(make_engine(text + "\nevent go { play g }", a=dc(1)), 1100)
+    assert np.flatnonzero(samples).tolist() == [256, 512, 768, 1024]
+
+
 def test_graphs_follow_each_other_and_sounds(make_engine):
     text = GRAPHS + 'sequence g { "a.wav", once, "b.wav", once, continuous = true }'
     samples = play(make_engine(text, **SOUNDS), 9000)

@@ -211,7 +211,9 @@ def test_each_voice_reports_its_start_and_markers(make_engine):
 @pytest.mark.parametrize("block_size", [64, 400])
 def test_a_signal_is_a_voice_that_no_pitch_bends(make_engine, block_size):
     text = graph("volume = -6 dB, pitch = 3 st, output(oscillator(480 Hz).sine, 0.5)")
-    samples = play(make_engine(text, block_size=block_size), 9000, at=123)
+    starts = []
+    samples = play(make_engine(text, block_size=block_size), 9000, at=123, on_start=starts.append)
+    assert [(each.frame, each.sound, each.duration) for each in starts] == [(123, "g", np.inf)]
     level, rest = fit_tone(samples[123:], 480)
     assert level == pytest.approx(0.5 * 10 ** (-6 / 20), rel=1e-3) and np.abs(rest).max() < 1e-3
     assert not samples[:123].any()

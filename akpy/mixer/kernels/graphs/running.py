@@ -26,18 +26,15 @@ from akpy.mixer.kernels.graphs.picking import pick
 from akpy.mixer.kernels.ramps import curve_at
 from akpy.mixer.kernels.transport import cancel
 from akpy.mixer.kernels.tree import read_cell
-from akpy.mixer.kernels.vectors import prefetch
+from akpy.mixer.kernels.vectors import load, prefetch, splat, store
 from akpy.mixer.layout import NULL, Ptr
 from akpy.mixer.ports import STEP, GraphHeader
 from akpy.mixer.protocol import Report
 from akpy.mixer.runs import SIGNAL_FRAMES, Copy, Run, Wiring, Workshop
-from akpy.mixer.state import Mixer
+from akpy.mixer.state import LANES, Mixer
 
 #: A gain or a sample below this, which is -96 dB, is silence.
 _SILENCE = 1.6e-5
-
-#: A signal is kept within this, so that no runaway filter can take a bus with it.
-_LOUDEST = 16.0
 
 
 def _call(builder: Any, function: Any, header: Any) -> Any:
@@ -140,23 +137,29 @@ def write_signal(run: Run, time: float) -> None:
     if not run.has_signal:
         run.has_signal = True
         run.signal_start, run.next_start = time, min(run.next_start, time)
-    target, peak = wiring.signal.span.floats + run.written, 0.0
+    target, run.written = wiring.signal.span.floats + run.written, (run.written + STEP) % SIGNAL_FRAMES
     is_made = bool(wiring.audio) and not wiring.header.is_virtual
-    jump = run.last_sample - (wiring.audio.samples[0] if is_made else 0.0) if run.is_broken else 0.0
-    for frame in range(STEP):
-        sample = (wiring.audio.samples[frame] if is_made else 0.0) + jump * (1.0 - frame / STEP)
-        target[frame] = min(sample, _LOUDEST) if sample > -_LOUDEST else -_LOUDEST
-        peak = max(peak, abs(sample))
-    run.last_sample, run.is_broken, run.is_quiet = target[STEP - 1], not is_made, peak < _SILENCE
-    run.written = (run.written + STEP) % SIGNAL_FRAMES
+    run.zeros = 0 if is_made or run.last_sample else run.zeros + STEP
+    if run.zeros > SIGNAL_FRAMES:
+        return
+    for frame in range(0, STEP, LANES):
+        store(target + frame, load(wiring.audio.samples + frame) if is_made else splat(0.0))
+    if run.is_broken or not is_made:
+        jump = run.last_sample - target[0]
+        for frame in range(STEP):
+            target[frame] += jump * (1.0 - frame / STEP)
+    run.last_sample, run.is_broken = target[STEP - 1] if is_made else 0.0, not is_made
 
 
 @kernel
 def is_silent(run: Run) -> bool:
     note = run.notes
-    while note and note.wave and note.wave.gain < _SILENCE:
+    while note and (not note.wave or note.wave.gain < _SILENCE):
         note = note.next
-    return not note and (run.is_quiet or not run.has_signal)
+    for frame in range(STEP if run.has_signal else 0):
+        if abs(run.wiring.signal.span.floats[(run.written - STEP) % SIGNAL_FRAMES + frame]) >= _SILENCE:
+            return False
+    return not note
 
 
 @kernel
@@ -191,11 +194,14 @@ def take_step(mixer: Mixer, run: Run) -> None:
     if not run.is_done:
         pass_on_messages(mixer, wiring, mixer.now + offset)
         for index in range(wiring.wave_count):
-            follow_wave(mixer, run, wiring.waves[index], time)
+            wave = wiring.waves[index]
+            if wave.port.voices or wave.port.start:
+                follow_wave(mixer, run, wave, time)
         if header.done if wiring.has_done else run.is_stopped and is_silent(run):
             fade_out(mixer, run, time)
-    if run.is_done and run.track.busy == 1 and run.next_start >= time:
-        end_run(mixer, run, offset if header.steps == 1 else 0)
+    # It lasts into a second round, so that no container can spin on it.
+    if run.is_done and run.track.busy == 1 and run.next_start >= time and header.steps > 1:
+        end_run(mixer, run, 0)
 
 
 @kernel
