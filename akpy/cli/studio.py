@@ -1,8 +1,8 @@
 """`akpy studio`."""
 
-import time
 from contextlib import suppress
 from pathlib import Path
+from time import sleep
 
 import click
 
@@ -28,4 +28,4 @@ def studio(project: Path, port: int, no_browser: bool) -> None:
             # With some browsers the call lasts as long as their window.
             threading.Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()
         while True:
-            time.sleep(3600)
+            sleep(3600)

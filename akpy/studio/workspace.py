@@ -24,7 +24,7 @@ from akpy.dsl import Loaded
 from akpy.dsl.loader import Reloader
 from akpy.model.errors import AkError, Diagnostic
 from akpy.model.media import media_key, stored_sounds
-from akpy.model.objects import Sound
+from akpy.model.objects import AudioObject, Sound
 from akpy.model.project import Init, Project
 from akpy.studio.confinement import OUTSIDE, ConfinedDisk, is_inside
 from akpy.studio.declarations import Declaration, declarations_in
@@ -34,7 +34,7 @@ _log = logging.getLogger("akpy")
 
 _TICK_SECONDS = 0.05
 #: Audio is read so many sounds at a time, so that an edit need not wait for all of it.
-_BATCH = 200
+_BATCH = 16
 _PROGRESS_SECONDS = 2.0
 
 _NOTHING = Loaded(Project(Init(), {}, {}), (), {})
@@ -46,6 +46,7 @@ _PATH = re.compile(r'"(?![/\\])([^":\0]*)"')
 class Snapshot:
     """The project at one moment. Its paths are relative, but those in a `Place` need `Workspace.relative`."""
 
+    root: Path
     revision: int = 0  # 0 until the project has first been read
     loaded: Loaded = _NOTHING
     diagnostics: tuple[Diagnostic, ...] = ()
@@ -60,6 +61,13 @@ class Snapshot:
     def project(self) -> Project:
         return self.loaded.project
 
+    def lineage(self, definition: AudioObject) -> list[AudioObject]:
+        """Return an object, and then those that it is declared in."""
+        found = [definition]
+        while parent := self.project.objects.get(found[-1].parent or ""):
+            found.append(parent)
+        return found
+
     def entry_of(self, sound: Sound) -> Entry | None:
         return self.entries.get(media_key(sound.file, sound.storage))
 
@@ -69,7 +77,7 @@ class Workspace:
 
     def __init__(self, root: Path) -> None:
         self.root = root
-        self.snapshot = Snapshot()
+        self.snapshot = Snapshot(root)
         self.listeners: list[Callable[[Snapshot], None]] = []
         self._lookout = Lookout(root)
         self._disk = ConfinedDisk(root, self._lookout.note)
@@ -156,7 +164,7 @@ class Workspace:
                 # The next load moves these tokens, so the snapshot cannot keep them.
                 declarations += declarations_in(name, self._reloader._parse(path, data).items)
         self._unread = self._unread_of(loaded)
-        if len(self._unread) <= _BATCH and self.snapshot.revision:
+        if len(self._unread) <= _BATCH:
             self._read(self._unread)
             self._unread = []
         self._tell(
@@ -170,8 +178,10 @@ class Workspace:
     def _read_on(self) -> None:
         if not self._unread:
             return
-        self._read(self._unread[:_BATCH])
-        del self._unread[:_BATCH]
+        turn_ends = time.monotonic() + _TICK_SECONDS
+        while self._unread and time.monotonic() < turn_ends:
+            self._read(self._unread[:_BATCH])
+            del self._unread[:_BATCH]
         if not self._unread or time.monotonic() > self._told_at + _PROGRESS_SECONDS:
             self._tell(diagnostics=self._diagnose(self.snapshot.loaded))
 

@@ -1,7 +1,7 @@
 // The choice between a change made here and one that was made on disk meanwhile.
 
 import { ask } from "../ui/notices.js";
-import { announce, call } from "./link.js";
+import { call } from "./link.js";
 
 /** Resolves with "mine" once that is saved, with "theirs", or with nothing if the user puts it off. */
 export async function settle({ message, conflict }) {
@@ -18,6 +18,5 @@ export async function settle({ message, conflict }) {
       return settle(error);
     }
   }
-  announce("settled", { path: conflict.path, choice });
   return choice;
 }

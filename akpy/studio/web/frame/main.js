@@ -30,7 +30,7 @@ function historyButton(name, title, done, ...keys) {
   return element;
 }
 
-function health({ problems, fault }) {
+function health(problems, fault) {
   if (fault) return [icon("error", "error"), fault];
   const errors = problems.filter((each) => each.severity === "error").length;
   const warnings = problems.length - errors;
@@ -71,10 +71,19 @@ document.body.append(
 
 shortcut("?", "List the shortcuts", showShortcuts);
 watch("connected", (isConnected) => (offline.hidden = isConnected));
+
+let [saved, ofDrafts] = [];
+const showHealth = () =>
+  saved && problems.replaceChildren(...health(ofDrafts ?? saved.problems, saved.fault));
+watch("draft problems", (found) => {
+  ofDrafts = found;
+  showHealth();
+});
 watch("project", (project) => {
   document.title = `${project.name} · akpy studio`;
   name.textContent = project.name;
-  problems.replaceChildren(...health(project));
+  saved = project;
+  showHealth();
   activity.textContent = project.unread ? `Reading audio, ${counted(project.unread, "sound")} to go…` : "";
 });
 

@@ -93,7 +93,8 @@ export class Viewport {
   #onWheel(event) {
     const { deltaX, deltaY, ctrlKey, metaKey, shiftKey } = event;
     if (ctrlKey || metaKey) this.zoom(Math.exp(-deltaY / 200), this.timeAt(this.surface.at(event).x));
-    else if (shiftKey || Math.abs(deltaX) > Math.abs(deltaY)) this.#pan(this.timeAt(deltaX || deltaY) - this.start);
+    else if (shiftKey || Math.abs(deltaX) > Math.abs(deltaY))
+      this.#pan(this.timeAt(deltaX || deltaY) - this.start);
     else return;
     event.preventDefault();
   }

@@ -30,7 +30,12 @@ export function icon(name, colour) {
 /** With a `label`, `look` is "plain" or "primary". With only an `icon`, the `title` names it. */
 export function button({ icon: symbol, label, look = "plain", ...properties }) {
   const ariaLabel = label ? undefined : properties.title;
-  return h(`button.${label ? look : "only-icon"}`, { ariaLabel, ...properties }, symbol && icon(symbol), label);
+  return h(
+    `button.${label ? look : "only-icon"}`,
+    { ariaLabel, ...properties },
+    symbol && icon(symbol),
+    label,
+  );
 }
 
 export function panel(header, ...body) {
@@ -39,7 +44,13 @@ export function panel(header, ...body) {
 
 export function searchField(placeholder, onInput) {
   const oninput = () => onInput(input.value);
-  const input = h("input", { type: "search", placeholder, ariaLabel: placeholder, spellcheck: false, oninput });
+  const input = h("input", {
+    type: "search",
+    placeholder,
+    ariaLabel: placeholder,
+    spellcheck: false,
+    oninput,
+  });
   return Object.assign(h("label.search", icon("search"), input), { input });
 }
 

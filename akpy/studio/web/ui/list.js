@@ -88,9 +88,17 @@ export class List {
   #onKey(event) {
     if (event.target !== this.element) return;
     const page = Math.floor(this.element.clientHeight / ROW) - 1;
-    const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, End: Infinity, Home: -Infinity };
+    const steps = {
+      ArrowDown: 1,
+      ArrowUp: -1,
+      PageDown: page,
+      PageUp: -page,
+      End: Infinity,
+      Home: -Infinity,
+    };
     const index = this.items.findIndex((item) => item.id === this.selected);
-    if (event.key in steps) this.choose(this.items[clamp(index + steps[event.key], 0, this.items.length - 1)]);
+    if (event.key in steps)
+      this.choose(this.items[clamp(index + steps[event.key], 0, this.items.length - 1)]);
     else if (event.key === "Enter" && index >= 0) this.#options.onOpen?.(this.items[index]);
     else return;
     event.preventDefault();
@@ -105,7 +113,7 @@ export class Table extends List {
   #unsorted = [];
   #order = null;
 
-  constructor({ columns, ...options }) {
+  constructor({ columns, sortedBy, ...options }) {
     const cell = ({ key, isNumber, format }, item) => {
       const value = item[key] ?? null;
       const contents = value !== null && (format ? format(value, item) : value);
@@ -115,14 +123,24 @@ export class Table extends List {
       const properties = { role: "columnheader", onclick: () => this.#sortBy(column) };
       return [column, h(column.isNumber ? "button.number" : "button", properties, column.title)];
     });
-    const head = h("div.table-head", { role: "row" }, buttons.map(([, button]) => button));
+    const head = h(
+      "div.table-head",
+      { role: "row" },
+      buttons.map(([, button]) => button),
+    );
     const render = (item) => columns.map((column) => cell(column, item));
     super({ ...options, head, render, role: "grid", rowRole: "row" });
     this.#buttons = buttons;
-    const widths = columns.map(({ width, grows }) => (grows ? `minmax(${width}px, ${grows}fr)` : `${width}px`));
+    const widths = columns.map(({ width, grows }) =>
+      grows ? `minmax(${width}px, ${grows}fr)` : `${width}px`,
+    );
     this.element.classList.add("table");
     this.element.style.setProperty("--columns", widths.join(" "));
-    this.element.style.setProperty("--least-width", `${columns.reduce((sum, { width }) => sum + width, 8)}px`);
+    this.element.style.setProperty(
+      "--least-width",
+      `${columns.reduce((sum, { width }) => sum + width, 8)}px`,
+    );
+    if (sortedBy) this.#sortBy(columns.find(({ key }) => key === sortedBy));
   }
 
   setItems(items) {
