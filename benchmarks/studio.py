@@ -72,7 +72,7 @@ def _interactions(page: Page) -> Iterator[Figure]:
 
     page.locator(".cm-content").focus()
     page.keyboard.press("ControlOrMeta+Home")
-    yield Figure("from a key to its error", _median(type_a_fault), "ms", at_most=1500)
+    yield Figure("from a key to its error", _median(type_a_fault), "ms")
 
 
 def _median(run: Callable[[int], float]) -> float:

@@ -7,7 +7,6 @@ import logging
 import re
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -35,7 +34,7 @@ _log = logging.getLogger("akpy")
 _TICK_SECONDS = 0.05
 #: Audio is read so many sounds at a time, so that an edit need not wait for all of it.
 _BATCH = 16
-_PROGRESS_SECONDS = 2.0
+_PROGRESS_SECONDS = 4.0
 
 _NOTHING = Loaded(Project(Init(), {}, {}), (), {})
 # Only a relative one: on Windows, even to resolve another can reach the network.
@@ -86,7 +85,7 @@ class Workspace:
         self._files: dict[Path, str] = {}  # each audio file that has been read, as `Sound.file`
         self._sizes: dict[str, int] = {}
         self._unread: list[Sound] = []
-        self._touched: deque[Path] = deque()
+        self._touched: list[Path] = []
         self._told_at = 0.0
         self._lock = threading.Lock()
         self._thread = threading.Thread(target=self._follow, name="akpy-studio-workspace", daemon=True)
@@ -106,9 +105,10 @@ class Workspace:
 
     def current(self) -> Snapshot:
         """Return a snapshot that has every save so far, which may take as long as loading the project."""
-        with self._lock:
-            self._catch_up()
-            return self.snapshot
+        if self._touched or not self.snapshot.revision:
+            with self._lock:
+                self._catch_up()
+        return self.snapshot
 
     def check(self, drafts: Mapping[str, bytes]) -> tuple[Loaded, tuple[Diagnostic, ...]]:
         """Return what the project would be, and its faults, if these source files were saved."""
@@ -138,9 +138,14 @@ class Workspace:
             self._lookout.closed.wait(0.001 if self._unread else _TICK_SECONDS)
 
     def _catch_up(self) -> None:
-        changed = self._lookout.take()
-        while self._touched:
-            changed.add(self._touched.popleft())
+        touched = self._touched[:]
+        try:
+            self._take_in(self._lookout.take() | set(touched))
+        finally:
+            # Only now, so that `current` waits for the load.
+            del self._touched[: len(touched)]
+
+    def _take_in(self, changed: set[Path]) -> None:
         stale = {self._files.pop(path) for path in changed & self._files.keys()}
         if stale:
             self._audio = Audio(

@@ -25,15 +25,19 @@ def attach(studio: Studio) -> None:
     studio.hub.publish("shapes", {shape.name.lower(): list(map(shape.progress, steps)) for shape in Shape})
 
 
+def _rows(outline: Outline) -> Json:
+    return {"nodes": outline.rows(), "sounds": sound_rows(outline)}
+
+
 class _Calls:
     def __init__(self, studio: Studio) -> None:
         self._workspace, self._documents = studio.workspace, studio.documents
         self._outline_of = lru_cache(1)(Outline)
+        self._rows_of = lru_cache(1)(_rows)
         self._waveforms = Waveforms(studio.root)
 
     def outline(self) -> Json:
-        outline = self._outline_of(self._workspace.snapshot)
-        return {"nodes": outline.rows(), "sounds": sound_rows(outline)}
+        return self._rows_of(self._outline_of(self._workspace.snapshot))
 
     def describe(self, id: str) -> Json | None:
         """Return None for what is no longer there."""

@@ -110,7 +110,8 @@ const natural = new Intl.Collator("en", { numeric: true, sensitivity: "base" });
 /** A column is `{ key, title, width, grows, isNumber, format(value, item) }`. Empty cells sort last. */
 export class Table extends List {
   #buttons;
-  #unsorted = [];
+  #all = [];
+  #isWanted = () => true;
   #order = null;
 
   constructor({ columns, sortedBy, ...options }) {
@@ -144,14 +145,23 @@ export class Table extends List {
   }
 
   setItems(items) {
-    this.#unsorted = items;
-    if (!this.#order) return super.setItems(items);
+    this.#all = this.#order ? this.#sorted(items) : items;
+    this.filter(this.#isWanted);
+  }
+
+  /** Shows only some of the items, without sorting them again. */
+  filter(isWanted) {
+    this.#isWanted = isWanted;
+    super.setItems(this.#all.filter(isWanted));
+  }
+
+  #sorted(items) {
     const { column, sign } = this.#order;
     const compare = column.isNumber ? (a, b) => a - b : natural.compare;
     const isEmpty = (item) => (item[column.key] ?? "") === "";
     const filled = items.filter((item) => !isEmpty(item));
     filled.sort((a, b) => sign * compare(a[column.key], b[column.key]));
-    super.setItems(filled.concat(items.filter(isEmpty)));
+    return filled.concat(items.filter(isEmpty));
   }
 
   #sortBy(column) {
@@ -161,6 +171,6 @@ export class Table extends List {
       button.ariaSort = each !== column ? null : sign > 0 ? "ascending" : "descending";
     }
     this.element.scrollTop = 0;
-    this.setItems(this.#unsorted);
+    this.setItems(this.#all);
   }
 }

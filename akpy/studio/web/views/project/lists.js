@@ -87,13 +87,14 @@ export class Lists {
         .join(" ")
         .toLowerCase();
     this.#all = sounds;
+    this.sounds.setItems(sounds);
     this.filter(this.#words);
   }
 
   filter(words) {
     this.#words = words;
-    const found = this.#all.filter((sound) => words.every((word) => sound.text.includes(word)));
-    this.sounds.setItems(found);
+    this.sounds.filter((sound) => words.every((word) => sound.text.includes(word)));
+    const found = this.sounds.items;
     const counts = words.length ? [found, this.#all] : [found];
     this.#tabs.sounds.count.textContent = counts
       .map(({ length }) => length.toLocaleString("en"))
