@@ -9,7 +9,7 @@ from benchmarks.browser import MISSING, chromium, find_chromium
 from tests.rig import Wav
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("studio") / "project"
     folder.mkdir()
@@ -36,7 +36,6 @@ def project(server):
     return write
 
 
-# Not for the session: while Playwright runs, its thread can start no other event loop.
 @pytest.fixture(scope="package")
 def browser():
     if not find_chromium():

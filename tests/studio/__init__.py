@@ -1,0 +1,1 @@
+"""A package, so that its server and its browser end before other tests begin."""
