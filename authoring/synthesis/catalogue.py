@@ -9,7 +9,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 from scipy.signal import resample_poly
 
-from authoring.synthesis import forest, props, score, steps, water
+from authoring.synthesis import forest, props, rifle, score, steps, surroundings, water
 from authoring.synthesis.boy_voice import BREATHS
 from authoring.synthesis.breath import breathe
 from authoring.synthesis.signals import RATE, Signal, opened_at_zero, seeded
@@ -44,7 +44,7 @@ class Clip:
 
 
 def clips() -> list[Clip]:
-    return [*_forest(), *_boy(), *_shockwave()]
+    return [*_forest(), *_boy(), *_shockwave(), *_range()]
 
 
 def _forest() -> Iterator[Clip]:
@@ -90,6 +90,29 @@ def _shockwave() -> Iterator[Clip]:
     parts |= {f"bell_{name}": (partial(score.bell, note), 16_000) for name, note in score.BELLS.items()}
     for name, (recipe, rate) in parts.items():
         yield Clip(f"shockwave/audio/{name}.flac", recipe, rate)
+
+
+def _range() -> Iterator[Clip]:
+    several: dict[str, tuple[Recipe, int, int]] = {
+        "rifle/crack": (rifle.crack, 4, RATE),
+        "rifle/body": (rifle.body, 4, 24_000),
+        "rifle/mechanism": (rifle.mechanism, 3, 32_000),
+        "rifle/far": (rifle.far, 3, 16_000),
+        "rifle/casing": (rifle.casing, 3, 32_000),
+        "birds/wings": (surroundings.wings, 2, 16_000),
+        "birds/alarm": (partial(forest.bird, *surroundings.ALARM), 2, 24_000),
+    }
+    for material in surroundings.MATERIALS:
+        is_dull = material in (surroundings.metal, surroundings.wood, surroundings.concrete)
+        several[f"materials/{material.__name__}"] = material, 3, 16_000 if is_dull else 24_000
+    for name, place in rifle.PLACES.items():
+        for length, rounds in (("short", 1), ("long", 8)):
+            several[f"tails/{name}_{length}"] = partial(rifle.tail, place, rounds), 2, 16_000
+    for name, (recipe, count, rate) in several.items():
+        for take in range(1, count + 1):
+            yield Clip(f"range/audio/{name}_{take}.flac", recipe, rate)
+    for take, song in enumerate(surroundings.SONGS, 1):
+        yield Clip(f"range/audio/birds/song_{take}.flac", partial(forest.bird, *song), 24_000)
 
 
 def _takes(name: str, recipe: Recipe, count: int = 3, *, loop: bool = False) -> Iterator[Clip]:

@@ -26,11 +26,13 @@ def audio_files(folder):
 
 
 def test_the_catalogue_lists_exactly_the_committed_files():
-    found = [*audio_files("boy"), *audio_files("forest"), *audio_files("shockwave")]
+    found = audio_files(".")
     assert {path.relative_to(AUTHORING).as_posix() for path in found} == set(CLIPS)
 
 
-@pytest.mark.parametrize(("folder", "megabytes"), [("forest", 1), ("boy", 5.5), ("shockwave", 0.9), (".", 8)])
+@pytest.mark.parametrize(
+    ("folder", "megabytes"), [("forest", 1), ("boy", 5.5), ("shockwave", 0.9), ("range", 1), (".", 8)]
+)
 def test_the_audio_keeps_to_its_budget(folder, megabytes):
     assert sum(path.stat().st_size for path in audio_files(folder)) < megabytes * 1e6
 
@@ -89,6 +91,8 @@ def test_every_sound_of_the_boy_but_the_wind_has_three_takes_that_differ():
         "boy/audio/world/crate_scrape_1.flac",
         "forest/audio/crank.wav",
         "shockwave/audio/swell.flac",
+        "range/audio/rifle/body_2.flac",
+        "range/audio/materials/fence_1.flac",
     ],
 )
 def test_the_code_makes_the_committed_file(path, tmp_path):
