@@ -1,4 +1,4 @@
-"""Keeps what happens for the trace and the plot, and tells the terminal what the voice is doing."""
+"""Keeps what happens for the trace and the plot, and tells the terminal."""
 
 from typing import NamedTuple
 
@@ -27,18 +27,33 @@ class Reading(NamedTuple):
     wetness: float
 
 
-class Journal:
+class Log:
     def __init__(self, engine: akpy.Engine) -> None:
         self.trace = Trace(engine)
-        self.readings: list[Reading] = []
         self._engine = engine
         self._console = Console(highlight=False, markup=False, soft_wrap=True)
-        self._console.print(_HEADING, style="dim")
 
     def stage(self, name: str, title: str) -> None:
         self.trace.add("stage", name=name)
         self._console.print()
         self._say(title, "bold")
+
+    def note(self, kind: str, text: str, frame: int | None = None, **details: object) -> None:
+        self.trace.add(kind, frame, **details)
+        self._say(f"- {kind}: {text}", frame=frame)
+
+    def _say(self, text: str, style: str = "dim", frame: int | None = None) -> None:
+        time = (self._engine.frame if frame is None else frame) / self._engine.sample_rate
+        self._console.print(f"{time:5.1f} s  {text}", style=style)
+
+
+class Journal(Log):
+    """The log of a game with the boy in it."""
+
+    def __init__(self, engine: akpy.Engine) -> None:
+        super().__init__(engine)
+        self.readings: list[Reading] = []
+        self._console.print(_HEADING, style="dim")
 
     def scene(self, step: str, savepoint: str) -> None:
         self.trace.add("scene", step=step, savepoint=savepoint)
@@ -47,10 +62,6 @@ class Journal:
     def direction(self, direction: playdead.Direction) -> None:
         self.trace.add("direction", **direction._asdict())
         self._say(f"- direction: {direction.source} {direction.name}")
-
-    def note(self, kind: str, text: str, frame: int | None = None, **details: object) -> None:
-        self.trace.add(kind, frame, **details)
-        self._say(f"- {kind}: {text}", frame=frame)
 
     def land(self, impact: float) -> None:
         self.trace.add("land", impact=impact)
@@ -81,7 +92,3 @@ class Journal:
         error = voice.phase_error if voice.mode == "rhythmic" else unknown
         time = self._engine.frame / self._engine.sample_rate
         self.readings.append(Reading(time, *levels, error, character.wetness.value))
-
-    def _say(self, text: str, style: str = "dim", frame: int | None = None) -> None:
-        time = (self._engine.frame if frame is None else frame) / self._engine.sample_rate
-        self._console.print(f"{time:5.1f} s  {text}", style=style)

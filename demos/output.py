@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from operator import itemgetter
 from pathlib import Path
 from typing import Any, Self
@@ -40,20 +41,24 @@ class Output:
         fallback: Path,
         offline: bool = False,
         interactive: bool = False,
+        watch: bool = False,
     ) -> None:
         self._out, self._interactive = out, interactive
         self._offline = offline or out is not None
         self._blocks: list[NDArray[np.float32]] = []
         self._frame_began: float | None = None
+        # An edit may take away an event or a probe that the game names, and that must not end it.
+        on_error = partial(print, file=sys.stderr) if watch else None
+        open_engine = partial(akpy.Engine, banks, seed=seed, watch=watch, on_error=on_error)
         try:
-            self.engine = akpy.Engine(banks, offline=self._offline, seed=seed)
+            self.engine = open_engine(offline=self._offline)
         except akpy.AkError as error:
             # If the fault is the banks', these raise it again.
             if interactive:
-                self.engine = akpy.Engine(banks, device="none", seed=seed)
+                self.engine = open_engine(device="none")
                 instead = "Going on without sound."
             else:
-                self.engine = akpy.Engine(banks, offline=True, seed=seed)
+                self.engine = open_engine(offline=True)
                 self._out, self._offline = fallback, True
                 instead = f"Writing {fallback} instead."
             print(f"Cannot play ({error})\n{instead}", file=sys.stderr)

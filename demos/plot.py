@@ -1,6 +1,6 @@
 """What the demos' plots share: the sheet, and the panels of the sound and the voice."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter
 from scipy.signal import spectrogram
 
-from .journal import EMOTIONS, Journal, Reading
+from .journal import EMOTIONS, Journal, Log, Reading
 from .output import Entry, replacing
 
 Readings = dict[str, NDArray[np.float64]]
@@ -43,7 +43,12 @@ _STYLE: dict[Any, Any] = {
 
 @contextmanager
 def sheet(
-    path: Path, title: str, heights: Sequence[float], seconds: float, journal: Journal
+    path: Path,
+    title: str,
+    heights: Sequence[float],
+    seconds: float,
+    journal: Log,
+    legend: Mapping[str, str] = EMOTIONS,
 ) -> Iterator[list[Axes]]:
     """Yield panels on one time axis, and then mark the stages on them and write the file."""
     with matplotlib.rc_context(_STYLE):
@@ -57,8 +62,8 @@ def sheet(
         panels[-1].set(xlim=(0, seconds), xlabel="seconds")
         figure.align_ylabels()
         figure.text(layout["left"], 0.962, title, size=16, weight="bold")
-        emotions = [Patch(color=colour, label=name) for name, colour in EMOTIONS.items()]
-        figure.legend(handles=emotions, ncols=len(emotions), loc="upper right", bbox_to_anchor=(0.99, 0.995))
+        patches = [Patch(color=colour, label=name) for name, colour in legend.items()]
+        figure.legend(handles=patches, ncols=len(patches), loc="upper right", bbox_to_anchor=(0.99, 0.995))
         with replacing(path) as file:
             figure.savefig(file, format="png")
 

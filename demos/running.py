@@ -3,39 +3,52 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 import akpy
 
-from .body import Controls
-from .journal import Journal
+from .journal import Log
 from .output import Output, check_writable, needing_extra
-from .story import Story
-
-G = TypeVar("G", bound=Story)
-G_contra = TypeVar("G_contra", bound=Story, contravariant=True)
-
-Plotter = Callable[[Path, NDArray[np.float32], int, Journal], None]
 
 
-class Player(Protocol[G_contra]):
-    def steer(self, game: G_contra) -> Iterator[Controls]: ...
+class Game(Protocol):
+    """Each game has its own kind of controls, which its script and its window yield."""
+
+    def update(self, controls: Any, dt: float) -> None: ...
 
     def close(self) -> None: ...
 
 
-class Demo(NamedTuple, Generic[G]):
-    """`window` and `plotter` import what they return, as each needs an extra."""
+G = TypeVar("G", bound=Game)
+G_contra = TypeVar("G_contra", bound=Game, contravariant=True)
+L = TypeVar("L", bound=Log)
+
+Plotter = Callable[[Path, NDArray[np.float32], int, L], None]
+
+
+class Player(Protocol[G_contra]):
+    def steer(self, game: G_contra) -> Iterator[object]: ...
+
+    def close(self) -> None: ...
+
+
+class Demo(NamedTuple, Generic[G, L]):
+    """`window` and `plotter` import what they return, as each needs an extra.
+
+    With `project`, the window plays that folder in place of the banks, and follows edits to it.
+    """
 
     name: str
-    game: Callable[[akpy.Engine, Journal], G]
-    script: Callable[[G], Iterator[Controls]]
+    journal: Callable[[akpy.Engine], L]
+    game: Callable[[akpy.Engine, L], G]
+    script: Callable[[G], Iterator[object]]
     window: Callable[[], Player[G]]
-    plotter: Callable[[], Plotter]
+    plotter: Callable[[], Plotter[L]]
     fade_seconds: float
+    project: Path | None = None
 
     def run(
         self,
@@ -61,12 +74,20 @@ class Demo(NamedTuple, Generic[G]):
             if play:
                 with needing_extra("play", "pygame-ce"):
                     direct = stack.enter_context(closing(self.window())).steer
-            fallback = Path(f"{self.name}.wav")
+            watched = self.project if play else None
             output = Output(
-                banks, out=out, seed=seed, fallback=fallback, offline=bool(plot), interactive=play
+                watched or banks,
+                out=out,
+                seed=seed,
+                fallback=Path(f"{self.name}.wav"),
+                offline=bool(plot),
+                interactive=play,
+                watch=bool(watched),
             )
             stack.enter_context(output)
-            journal = Journal(output.engine)
+            if watched:
+                print(f"Watching {watched}")
+            journal = self.journal(output.engine)
             with closing(self.game(output.engine, journal)) as game:
                 perform(game, direct(game), output)
             output.fade_out(self.fade_seconds)
@@ -77,7 +98,7 @@ class Demo(NamedTuple, Generic[G]):
             draw_plot(plot, output.samples(), output.engine.sample_rate, journal)
 
 
-def perform(game: Story, player: Iterable[Controls], output: Output) -> None:
+def perform(game: Game, player: Iterable[object], output: Output) -> None:
     """The game loop: one frame for each of the player's moves."""
     dt = 0.0
     for controls in player:

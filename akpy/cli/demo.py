@@ -15,7 +15,7 @@ from akpy.cli.cache import is_writable
 from akpy.cli.project import progress_bar
 from akpy.model.errors import AkError
 
-_NAMES = ["boy", "shockwave"]
+_NAMES = ["boy", "shockwave", "range"]
 
 #: The name under which `demos` is imported. The plain one may be another package's.
 _PACKAGE = "_akpy_demos"
@@ -30,17 +30,28 @@ _FILE = click.Path(path_type=Path, readable=False)
 @click.option("--seed", metavar="N", type=int, help="Draw the same random choices every time.")
 @click.option("--plot", metavar="F.png", type=_FILE, help="Draw the run. Needs the extra `plot`.")
 @click.option("--play", is_flag=True, help="Steer it in a window. Needs the extra `play`.")
+@click.option("--no-madder", is_flag=True, help="Run range with no reactions of its surroundings.")
 def demo(
-    name: str, out: Path | None, trace: Path | None, seed: int | None, plot: Path | None, play: bool
+    name: str,
+    out: Path | None,
+    trace: Path | None,
+    seed: int | None,
+    plot: Path | None,
+    play: bool,
+    no_madder: bool,
 ) -> None:
-    """Run a demo: boy or shockwave."""
+    """Run a demo: boy, shockwave or range."""
     from akpy.builder import build
 
+    if no_madder and name != "range":
+        raise click.UsageError(f"only the demo range has MADDER; run {name} without --no-madder")
     home = _home()
     with _folder_for_banks(name) as banks:
         with progress_bar() as progress:
             build(home / "authoring" / name, banks, progress=progress)
-        _import_demo(home, name).run(banks, out=out, trace=trace, seed=seed, plot=plot, play=play)
+        module = _import_demo(home, name)
+        run = module.run_without_madder if no_madder else module.run
+        run(banks, out=out, trace=trace, seed=seed, plot=plot, play=play)
 
 
 def _home() -> Path:

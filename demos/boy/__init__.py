@@ -1,5 +1,6 @@
 """The boy sneaks, runs, wades, hides, dies and returns: by a script, or by the keyboard."""
 
+from ..journal import Journal
 from ..running import Demo, Player, Plotter
 from .game import Game
 from .script import scene
@@ -11,10 +12,10 @@ def _window() -> Player[Game]:
     return open_window()
 
 
-def _plotter() -> Plotter:
+def _plotter() -> Plotter[Journal]:
     from .plot import draw_plot
 
     return draw_plot
 
 
-run = Demo("boy", Game, scene, _window, _plotter, fade_seconds=0.5).run
+run = Demo("boy", Journal, Game, scene, _window, _plotter, fade_seconds=0.5).run

@@ -1,5 +1,6 @@
 """The boy runs from cover to cover between blasts. The music is the clock, and the game follows it."""
 
+from ..journal import Journal
 from ..running import Demo, Player, Plotter
 from .game import Game
 from .script import scene
@@ -11,10 +12,10 @@ def _window() -> Player[Game]:
     return open_window()
 
 
-def _plotter() -> Plotter:
+def _plotter() -> Plotter[Journal]:
     from .plot import draw_plot
 
     return draw_plot
 
 
-run = Demo("shockwave", Game, scene, _window, _plotter, fade_seconds=2.0).run
+run = Demo("shockwave", Journal, Game, scene, _window, _plotter, fade_seconds=2.0).run

@@ -21,6 +21,24 @@ G = TypeVar("G", bound=Story)
 _GAITS = {pygame.K_1: "sneak", pygame.K_2: "walk", pygame.K_3: "jog", pygame.K_4: "run", pygame.K_5: "sprint"}
 
 
+def open_screen(title: str) -> pygame.Surface:
+    # Not pygame.init(): its mixer would open the audio device too.
+    try:
+        pygame.display.init()
+        pygame.font.init()
+        # With no display, SDL falls back on a driver that shows nothing.
+        if pygame.display.get_driver() in ("offscreen", "dummy") and not os.getenv("SDL_VIDEODRIVER"):
+            raise pygame.error("there is no display")
+        screen = pygame.display.set_mode(SIZE)
+    except pygame.error as error:
+        pygame.quit()
+        raise akpy.AkError(
+            f"--play cannot open a window ({error}); run it on a desktop, or leave out --play"
+        ) from None
+    pygame.display.set_caption(title)
+    return screen
+
+
 class View(Protocol):
     camera: Camera
 
@@ -29,20 +47,7 @@ class View(Protocol):
 
 class Window(Generic[G]):
     def __init__(self, title: str, view: Callable[[G], View], overlay: Callable[[G], Overlay]) -> None:
-        # Not pygame.init(): its mixer would open the audio device too.
-        try:
-            pygame.display.init()
-            pygame.font.init()
-            # With no display, SDL falls back on a driver that shows nothing.
-            if pygame.display.get_driver() in ("offscreen", "dummy") and not os.getenv("SDL_VIDEODRIVER"):
-                raise pygame.error("there is no display")
-            self.screen = pygame.display.set_mode(SIZE)
-        except pygame.error as error:
-            self.close()
-            raise akpy.AkError(
-                f"--play cannot open a window ({error}); run it on a desktop, or leave out --play"
-            ) from None
-        pygame.display.set_caption(title)
+        self.screen = open_screen(title)
         self._make_view, self._make_overlay = view, overlay
         self._held: set[int] = set()
         self._gait = "run"
