@@ -6,7 +6,7 @@ import sys
 
 from benchmarks import openal
 
-NAMES = ("mixing", "events", "startup", "characters", "scenes", "space", "streams", "graphs")
+NAMES = ("mixing", "events", "startup", "characters", "scenes", "space", "streams", "graphs", "reloading")
 
 
 def main() -> int:

@@ -1,0 +1,48 @@
+import sys
+
+import numpy as np
+import pytest
+
+from akpy.graph.registry import forget_module
+from tests.rig import dc, largest_step, noise, plateaus
+
+GRAPH = 'graph g { wave("a.wav", start: on_start, loop: true, gain: GAIN) }\nevent go { play g }\n'
+
+NODES = """
+from akpy.graph import node
+
+@node
+def desk_level(value: float) -> float:
+    return value * 1.0
+"""
+
+
+@pytest.fixture
+def module(tmp_path, monkeypatch):
+    path = tmp_path / "desk_nodes.py"
+    path.write_text(NODES)
+    monkeypatch.syspath_prepend(tmp_path)
+    __import__(path.stem)
+    yield path
+    forget_module(path.stem)
+    del sys.modules[path.stem]
+
+
+def test_a_graph_is_rewired_while_its_loop_plays_on(desk):
+    signal = noise(48_000)
+    d = desk(GRAPH.replace("GAIN", "1"), a=signal)
+    first = d.play(2560)
+    d.edit("gain: 1", "gain: 0.25 * 2")
+    gain = np.concatenate([first, d.hear(2560)]) / signal[:5120]
+    assert plateaus(gain) == [1, 0.5] and largest_step(gain) < 0.003
+
+
+def test_an_edited_node_is_heard_and_a_broken_one_is_not(desk, module):
+    d = desk(GRAPH.replace("GAIN", "desk_level(1)"), a=dc(1000))
+    d.play(512)
+    module.write_text(NODES.replace("1.0", "0.50"))
+    d.until(lambda: d.engine.reloads)
+    assert plateaus(d.hear(1024))[-1] == 0.25
+    module.write_text(NODES.replace("1.0", "("))
+    d.until(lambda: d.errors)
+    assert "desk_nodes.py" in str(d.errors[0]) and plateaus(d.hear(1024)) == [0.25]
