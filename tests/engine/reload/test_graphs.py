@@ -46,3 +46,13 @@ def test_an_edited_node_is_heard_and_a_broken_one_is_not(desk, module):
     module.write_text(NODES.replace("1.0", "("))
     d.until(lambda: d.errors)
     assert "desk_nodes.py" in str(d.errors[0]) and plateaus(d.hear(1024)) == [0.25]
+
+
+def test_a_graphs_loop_carries_on_in_audio_that_is_exported_again(desk):
+    old, new = noise(48_000, seed=1), noise(48_000, seed=2)
+    d = desk("bus b\n" + GRAPH.replace("GAIN", "1").replace("wave", "bus = b, wave"), a=old)
+    d.play(2560)
+    d.edit("bus b", "bus b { distortion { mix = 0 % } }")
+    assert np.allclose(d.hear(2560), old[2560:5120], atol=1e-5)
+    d.save(a=new)
+    assert np.allclose(d.hear(2560)[512:], new[5632:7680], atol=1e-5)
