@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from akpy.bank.contents import played_by, reached_from
 from akpy.bank.residence import loops
 from akpy.engine.clips import Clip
+from akpy.engine.differences import rearranged
 from akpy.engine.picking import mix
 from akpy.engine.properties import Node, Recipe
 from akpy.engine.scopes import Scope
@@ -128,6 +129,8 @@ class LoadedBank:
         self._choices: dict[tuple[Path, tuple[str, ...]], Path | None] = {}
         self._private: dict[str, bool] = {}
         self.events = {event.name: event for event in bank.events}
+        #: The objects of which the last reload changed more than what passes down the hierarchy.
+        self.rearranged: set[str] = set()
         #: For graphs: by key, their programs and the sounds that they loop; by event, those that it plays.
         self.programs: dict[str, Program] = {}
         self.looped_clips: dict[str, Clip] = {}
@@ -180,6 +183,7 @@ class LoadedBank:
     def revise(self, new: LoadedBank) -> set[Path]:
         """Become `new`, in place, so that what plays keeps its paths. Return those with new random ranges."""
         old_paths, old_parts, lent = self._paths, self._parts, set(self._declared.values())
+        self.rearranged = rearranged(self.bank, new.bank)
         self.bank, self.paged_clips, self.events = new.bank, new.paged_clips, new.events
         self.programs, self.looped_clips, self.event_graphs = new.programs, new.looped_clips, {}
         self._paths, self._parts, self._declared = {}, {}, {}

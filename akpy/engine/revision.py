@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from akpy.engine.adjustments import adjust_buses_again
 from akpy.engine.containers import make_track
+from akpy.engine.differences import regrouped
 from akpy.engine.director import Director
 from akpy.engine.graphs.track import GraphTrack
 from akpy.engine.instances import Instance
@@ -33,27 +34,16 @@ def revise(director: Director, init: Init | None, banks: Mapping[LoadedBank, Loa
         adjust_buses_again(stage)
         for emitter in {scope.emitter for scope in scopes if scope.emitter.sends}:
             director.set_sends(emitter, emitter.sends)
-    regrouped = {key for old, new in banks.items() for key in _regrouped(old, new)}
+    forgotten = {key for old, new in banks.items() for key in regrouped(old.bank, new.bank)}
     redrawn = {path for old, new in banks.items() for path in old.revise(new)}
     for scope in scopes:
         stage.mixer.keep(list(scope.nodes.values()))
         scope.nodes.clear()
         scope.limits.clear()
-        for key in regrouped & scope.histories.keys():
+        for key in forgotten & scope.histories.keys():
             del scope.histories[key]
     for instance in list(stage.instances.values()):
         _revise_post(instance, redrawn)
-
-
-def _regrouped(old: LoadedBank, new: LoadedBank) -> list[str]:
-    """Return the containers whose histories no longer fit, as they count children by their places."""
-    objects = new.bank.objects
-    return [
-        key
-        for key, before in old.bank.objects.items()
-        if (after := objects.get(key)) is not before
-        and (after is None or getattr(before, "children", None) != getattr(after, "children", None))
-    ]
 
 
 def _revise_post(instance: Instance, redrawn: set[Path]) -> None:

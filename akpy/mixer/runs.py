@@ -124,6 +124,7 @@ class Note(Record):
     begins: float
     stops: float
     rises: float  # the frames of its fade in
+    skipped: float  # frames at the engine's rate
     gain: float  # as drawn
     pitch: float
     lowpass: float

@@ -49,6 +49,8 @@ class Arrival:
     position: float | None = None
     #: Whether it carries on from where another left off, whose cue there it must not repeat.
     is_resumed: bool = False
+    #: Whether it is the same play of the segment as the one before it, which the game need not hear of.
+    is_replay: bool = False
     #: Of a transition segment: what it leads to.
     then: Arrival | None = None
 
@@ -68,6 +70,18 @@ class Arranger:
         if path not in self._charts:
             self._charts[path] = Chart(self.walker.bank, path, self.rate)
         return self._charts[path]
+
+    def forget_charts(self) -> None:
+        self._charts.clear()
+
+    def revised(self, arrival: Arrival) -> Arrival | None:
+        """Return it as a reload has left its segment and playlists, or None if any of them is gone."""
+        chart, segment = arrival.chart, arrival.cursor.segment
+        then = arrival.then and self.revised(arrival.then)
+        if (chart and chart.path.is_stale) or (segment and segment.is_stale) or (arrival.then and not then):
+            return None
+        chart = chart and self.chart_of(chart.path)
+        return evolve(arrival, chart=chart, cursor=arrival.cursor.revised(), bookmarks={}, then=then)
 
     def after(self, last: Arrival) -> Arrival:
         """Return what follows on the exit of `last`, while no switch changes."""

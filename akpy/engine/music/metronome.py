@@ -24,6 +24,7 @@ class Tick(NamedTuple):
     position: float
     kind: int
     cue: Cue | None = None
+    is_told: bool = True
 
 
 def cues_of(chart: Chart) -> Iterator[Tick]:
@@ -87,7 +88,7 @@ class Metronome(Part):
             stage.hungry[self.parent] = None
         # A beat on the point of a transition is the next segment's. A cue there is this one's.
         is_due = self._origin + tick.position < self.until + (HAIR if tick.kind in (CUE, EXIT) else -HAIR)
-        if not chart or not is_due or not (callback := instance.on_music[tick.kind]):
+        if not (chart and is_due and tick.is_told) or not (callback := instance.on_music[tick.kind]):
             return
         if cue := tick.cue:
             stage.due.append((callback, CueInfo(frame, instance.id, chart.name, *cue)))

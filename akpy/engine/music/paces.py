@@ -18,15 +18,23 @@ class Paces:
     """Has a node for each segment of one play, unless nothing that it may come to has a speed."""
 
     def __init__(self, score: Track, root: Path) -> None:
-        self._syncs, self._instance = score.stage.syncs, score.instance
-        objects = score.instance.event.bank.bank.objects
+        self._syncs, self._instance, self._root = score.stage.syncs, score.instance, root
+        self.is_paced = False
+        self._nodes: dict[Path, Node] = {}
+        #: The mixer may still read these.
+        self._rebound: list[Node] = []
+        self.revise()
+
+    def revise(self) -> None:
+        root = self._root
+        self._rebound += self._nodes.values()
+        self._nodes = {}
+        objects = self._instance.event.bank.bank.objects
         definitions = (objects.get(key) for key in reached_from([root.definition.key], objects) | root.keys)
         speeds = [each.speed for each in definitions if isinstance(each, Music) and each.speed != Speed()]
-        self.is_paced = bool(speeds)
+        self.is_paced |= bool(speeds)
         #: The clock never runs faster.
         self.top_speed: float = min(math.prod(sorted(map(_most, speeds))), MAX_PACE)
-        self._nodes: dict[Path, Node] = {}
-        self._rebound: list[Node] = []
 
     def of(self, path: Path) -> Node | None:
         if self.is_paced and path not in self._nodes:

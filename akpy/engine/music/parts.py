@@ -12,9 +12,8 @@ from akpy.engine.items import Item
 from akpy.engine.music.charts import HAIR
 from akpy.engine.music.padding import PAD, PaddedClip
 from akpy.engine.paths import Path
-from akpy.engine.picking import draw
-from akpy.engine.planner import Cursor, Step
-from akpy.engine.properties import LEVEL_OF, NEUTRAL, Node, add_to, curve_of, on_scale
+from akpy.engine.planner import Cursor, Step, drawn_levels
+from akpy.engine.properties import LEVEL_OF, NEUTRAL, Node, curve_of, on_scale
 from akpy.engine.scopes import Scope
 from akpy.engine.shapes import shape_address
 from akpy.engine.tracks import NO_FADE, OpenTrack, Start, Track
@@ -135,11 +134,7 @@ class TimedSound(Item):
     __slots__ = ("_start",)
 
     def __init__(self, lane: Lane, start: _Start, seed: int) -> None:
-        step = Step(Cursor(), start.path)
-        if start.path.ranges:
-            step.levels = list(NEUTRAL)
-            for _, salt, level, low, high in start.path.ranges:
-                add_to(step.levels, level, low + (high - low) * draw(seed, salt, 0))
+        step = Step(Cursor(), start.path, levels=drawn_levels(start.path, seed))
         self._start = start
         super().__init__(lane, step, None, Link.AT, 0)
         record = self.record

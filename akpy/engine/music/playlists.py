@@ -34,6 +34,16 @@ class Cursor(NamedTuple):
     def has_more(self) -> bool:
         return any(visit.picks_left or visit.repeats_left for visit in self.visits)
 
+    def revised(self) -> "Cursor":
+        """Return it for the playlists that its paths have since a reload. None of them may be stale."""
+        histories = {key: History(history.position) for key, history in self.histories.items()}
+        visits = []
+        for visit in self.visits:
+            visits.append(revised := _revised(visit))
+            if not revised.playlist.is_random:
+                histories[revised.playlist.key] = History(revised.entry + 1)
+        return self._replace(visits=tuple(visits), histories=histories)
+
 
 @frozen
 class Walker:
@@ -102,6 +112,26 @@ class Walker:
                     waiting += (each.child for each in inner.entries)
                 seen.add(key)
         return None
+
+
+def _revised(visit: Visit) -> Visit:
+    old, new = visit.playlist, visit.path.definition
+    assert isinstance(new, Playlist)
+    if (old.entries, old.loop, old.is_step, old.is_random) == (
+        new.entries,
+        new.loop,
+        new.is_step,
+        new.is_random,
+    ):
+        return visit._replace(playlist=new)
+    was, count = old.entries[visit.entry], len(new.entries)
+    places = [index for index, entry in enumerate(new.entries) if entry.child == was.child]
+    index = min(places, key=lambda place: abs(place - visit.entry), default=min(visit.entry, count - 1))
+    repeats = _times(new.entries[index].loop) - 1 if places else 0
+    if places and new.entries[index].loop == was.loop:
+        repeats = visit.repeats_left
+    picks = _times(new.loop) - 1 if new.is_step else _times(new.loop) * count - index - 1
+    return Visit(visit.path, new, picks, index, repeats)
 
 
 def _times(loop: int) -> float:

@@ -6,6 +6,7 @@ import functools
 import math
 from collections.abc import Iterable, Mapping
 
+from akpy.bank.contents import reached_from
 from akpy.engine.instances import Instance, Stage
 from akpy.engine.music.arrivals import Arranger, Chain, Choice
 from akpy.engine.music.clock import clock_of
@@ -54,6 +55,8 @@ class Score(OpenTrack):
         self.top_up()
 
     def top_up(self, horizon: float = math.inf) -> None:
+        if self._root.is_stale:
+            return
         timeline, moment = self._timeline, self._moment()
         timeline.forget_before(clock_of(self.record).at(self.stage.syncs.now))
         timeline.plan(moment)
@@ -103,6 +106,15 @@ class Score(OpenTrack):
     def rebind(self) -> None:
         self._paces.rebind()
 
+    def revise(self) -> None:
+        bank, root, timeline = self._bank, self._root, self._timeline
+        keys = reached_from([root.definition.key], bank.bank.objects) | root.keys
+        if not keys.isdisjoint(bank.rearranged):
+            self._paces.revise()
+            self._chain = self._choose(None)
+            timeline.revise(self._chain, self._moment())
+            self.top_up()
+
     def segment(self) -> SegmentInfo | None:
         self._heard = time = max(clock_of(self.record).at(self.stage.earshot.frame()), self._heard)
         passage = self._timeline.present(time + 0.5)
@@ -149,7 +161,7 @@ def scores_in(tracks: Iterable[Track]) -> list[Score]:
     scores = []
     for track in tracks:
         if isinstance(track, Score):
-            scores += [track] * track.is_live
+            scores += [track] * (track.is_live and not (track.path and track.path.is_stale))
         elif track.children:
             is_waiting = not any(child.begun for child in track.children)
             scores += scores_in(child for child in track.children if child.begun or is_waiting)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import bisect
+import itertools
 import math
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -135,14 +136,34 @@ class Timeline:
 
     def jump(self, present: Passage, position: float | None, moment: Moment) -> None:
         """Play `present` anew from `position`, or from where it should be. This cannot be taken back."""
-        arrival = evolve(present.arrival, join=Join(), position=position or 0.0, is_resumed=position is None)
+        is_replay = position is None
+        arrival = evolve(
+            present.arrival, join=Join(), position=position or 0.0, is_resumed=is_replay, is_replay=is_replay
+        )
         sync = moment.now + moment.lead(arrival)
-        if position is None:
+        if is_replay and arrival.chart:
             sync = min(sync, present.exit)
-            arrival = evolve(arrival, position=sync - present.origin)
+            arrival = evolve(arrival, position=min(sync - present.origin, arrival.chart.length))
         source = self.passages[self.index_at(moment.now - 0.5)]
         self._take_back(moment)
         self._cut(source, arrival, sync, moment, present.earlier_takes)
+        self._change = None
+
+    def revise(self, chain: Chain, moment: Moment) -> None:
+        """Carry on from the present place by what a reload has changed, or start over if that is gone."""
+        self._arranger.forget_charts()
+        self._reach = HORIZON_SECONDS * self._arranger.rate * self._paces.top_speed
+        self._take_back(moment)
+        self._drop_after(present := self.present(moment.now))
+        self._settled = min(self._settled, present.exit)
+        if arrival := self._arranger.revised(present.arrival):
+            present.arrival = arrival
+            if present.chart and present.begins <= moment.now < present.exit:
+                self.jump(present, None, moment)
+            return
+        arrival = self._arranger.changed(Arrival(None, Cursor(), None), 0.0, chain)
+        source = self.passages[self.index_at(moment.now)]
+        self._cut(source, arrival, moment.now + moment.lead(arrival), moment, {})
         self._change = None
 
     def overlay(self, chart: Chart, sync: float, moment: Moment, takes: Mapping[str, History]) -> Passage:
@@ -217,13 +238,16 @@ class Timeline:
         opens, rise = moment.opening(arrival, sync), moment.rise(arrival.join.fades, sync)
         carried = last.rise if last.rise and last.rise.ends > opens else None
         rises = (rise, None) if is_new else (carried, rise)
-        passage = Passage(score, arrival, sync, opens, last.count + bool(chart), *rises)
+        count = last.count + bool(chart and not (arrival.is_replay and last.count))
+        passage = Passage(score, arrival, sync, opens, count, *rises)
         self.passages.append(passage)
         seed = mix(self._arranger.walker.seed, passage.count)
         passage.fill(takes, self._read, seed, self._paces.is_paced, self.is_complete)
         ticks: Iterator[Tick] = iter([Tick(0.0, ENTRY)])
         if chart:
             ticks = ticks_of(chart, arrival.position or 0.0, arrival.is_resumed, score.instance.on_music)
+        if arrival.is_replay:
+            ticks = itertools.chain([next(ticks)._replace(is_told=False)], ticks)
         pace = self._paces.of(chart.path) if chart else None
         passage.metronome = Metronome(score, chart, passage.origin, ticks, pace, self._reach)
         return passage

@@ -2,6 +2,7 @@
 
 import math
 
+from akpy.mixer.kernels.balance import assess_buses
 from akpy.mixer.kernels.clocks import time_at
 from akpy.mixer.kernels.dialect import copy, kernel
 from akpy.mixer.kernels.graphs.notes import (
@@ -32,6 +33,14 @@ def reroute(item: Item, like: Item) -> None:
 
 
 @kernel
+def carry_place(note: Note, old: Item) -> None:
+    """Have a note start at the time of its file that `old` has reached."""
+    item = note.item
+    start = (item.span.origin + item.position) / item.clip.ratio
+    note.skipped = max(old.playhead / old.clip.ratio - start, 0.0)
+
+
+@kernel
 def carry_note(mixer: Mixer, run: Run, note: Note, time: float) -> None:
     """Hand a note to the new wave. If that plays other audio, a loop gives way to it in a crossfade."""
     wave, template = note.wave.successor, note.template.successor
@@ -41,7 +50,11 @@ def carry_note(mixer: Mixer, run: Run, note: Note, time: float) -> None:
         stop_note(mixer, run, note, time)
         if wave and is_lasting:
             wave.port.delay = 0.0
+            newest = run.notes
             add_note(mixer, run, wave, max(time, note.begins), wave.port.loop, mixer.declick)
+            # A stream has only its start at hand.
+            if run.notes != newest and not note.is_waiting and not run.notes.item.span.pages:
+                carry_place(run.notes, note.item)
         return
     if template:
         run.wiring.users += 1
@@ -56,6 +69,8 @@ def carry_note(mixer: Mixer, run: Run, note: Note, time: float) -> None:
 
 @kernel
 def rewire(mixer: Mixer, run: Run, wiring: Wiring) -> None:
+    # Its voices are assessed at once, and may have moved to a bus that is new.
+    assess_buses(mixer)
     old, run.wiring = run.wiring, wiring
     make_copies(wiring.carried, wiring.carried_count)
     header = wiring.header

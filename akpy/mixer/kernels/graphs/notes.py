@@ -193,7 +193,7 @@ def add_note(mixer: Mixer, run: Run, wave: Wave, time: float, loops: bool, rises
     note.wave, note.template, note.slot, note.number = wave, template, slot, wave.starts
     delay = template.delay_low + (template.delay_high - template.delay_low) * draw(seed, 0)
     note.begins = time + math.floor(port.delay * mixer.sample_rate + delay + 0.5)
-    note.is_waiting, note.stops, note.rises = True, math.inf, rises
+    note.is_waiting, note.stops, note.rises, note.skipped = True, math.inf, rises, 0.0
     run.next_start = min(run.next_start, note.begins)
 
     note.item = template.items[slot].to
@@ -230,6 +230,7 @@ def start_due_voices(mixer: Mixer, run: Run) -> None:
         run.signal_start = math.inf
     note = run.notes
     while note:
+        run.track.overshoot = note.skipped
         if note.is_waiting and start_item(mixer, run, note.item, note.begins, note.rises):
             note.is_waiting, voice = False, voice_in(note.item)
             if note.stops < math.inf:
@@ -238,6 +239,7 @@ def start_due_voices(mixer: Mixer, run: Run) -> None:
                 frames = frames_left(voice) * ONE / voice.step_target
                 stage(mixer, Report.BEGUN, note.template, mixer.now + voice.offset, frames)
         note = note.next
+    run.track.overshoot = 0.0
 
 
 @kernel
