@@ -90,15 +90,9 @@ class SceneChange(Follower):
             self._attempt(self._look_up, event)
 
     def _look_up(self, event: str) -> None:
-        """Fail as a post would, without using up the event's limit or a container's turn.
-
-        A post looks for its event first, and is then refused for its position, with a plain `AkError`.
-        """
-        try:
-            self.game_object.post_event(event, position=())
-        except akpy.AkError as error:
-            if type(error) is not akpy.AkError:
-                raise
+        if not self.game_object.has_event(event):
+            # It fails, in the engine's own words and by its policy for errors.
+            self.game_object.post_event(event)
 
     def _end_scene(self) -> None:
         scene, self._scene = self._scene, None

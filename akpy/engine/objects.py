@@ -171,6 +171,13 @@ class GameObject(Placed):
         found = self._core.catalog.switch_groups.get(group)
         return tuple(found[0].values) if found and found[0].parameter is None else ()
 
+    def has_event(self, name: Name) -> bool:
+        """Return whether a loaded bank has such an event."""
+        try:
+            return bool(self._core.catalog.event(name))
+        except UnknownNameError:
+            return False
+
     def has_rtpc(self, name: Name) -> bool:
         """Return whether the project has such a parameter."""
         return self._core.catalog.parameters.get(name) is not None

@@ -84,7 +84,7 @@ class Link(IntEnum):
 class Item(Record):
     """An entry of a track's queue: a sound (`clip`), a child track (`branch`), or else a rest.
 
-    A timed rest with a `node` makes that the `pace` of its track's parent.
+    A timed rest with a `node` makes that the `pace` of its track's parent, from the next slice on.
     """
 
     clip: Clip
@@ -144,6 +144,7 @@ class Track(Record):
     tail: Item
     next_ordinal: int  # items below it are too late
     lead_voice: Any  # the voice that the head follows
+    next_pace: Node
     overshoot: float  # how far a virtual voice has run into the head, in frames at the engine's rate
     busy: int  # voices and child tracks
     heard: bool

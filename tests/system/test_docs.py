@@ -58,7 +58,7 @@ def run_python(text):
             names["engine"].close()
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/api.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/hot-reload.md"])
 def test_the_python_examples_run(checkout, page):
     run_python(text_of(page))
 
@@ -96,7 +96,7 @@ def test_the_tutorial_works_from_an_empty_folder(empty_folder, capsys):
 
 @pytest.mark.parametrize("name", akpy.__all__)
 def test_every_public_name_member_and_parameter_is_documented(name):
-    thing, text = getattr(akpy, name), text_of("docs/api.md")
+    thing, text = getattr(akpy, name), text_of("docs/api.md") + text_of("docs/music-in-the-game.md")
     if inspect.isclass(thing):
         (text,) = re.findall(rf"^#+ `{name}`\n(.*?)(?=^#|\Z)", text, re.DOTALL | re.MULTILINE)
         members = {

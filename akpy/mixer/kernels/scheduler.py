@@ -67,7 +67,7 @@ def start_head(mixer: Mixer, track: Track, offset: int, fade: float) -> None:
         if item.skipped > 0.0 or track.overshoot > 1.001 * track.speed:
             fade = mixer.declick * track.speed
         if item.node and not item.span:
-            track.parent.pace = item.node
+            track.parent.next_pace = item.node
     if item.clip:
         if has_room(mixer):
             start_voice(mixer, track, item, offset, fade)
@@ -177,6 +177,9 @@ def prune_watched(mixer: Mixer) -> None:
     while track:
         following = track.next_watched
         track.watched = False
+        # Not sooner, as its children have already taken its speed for this slice.
+        if track.next_pace:
+            track.pace = track.next_pace
         track.next_watched = NULL
         if track.phase == Phase.RUNNING:
             root = root_of(track)
