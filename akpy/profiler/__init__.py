@@ -1,0 +1,1 @@
+"""Tools that show what a game sounded like, and why."""
