@@ -13,4 +13,5 @@ class View:
 #: In the order of their tabs.
 VIEWS = [
     View("project", "Project", "account_tree"),
+    View("graph", "Graphs", "schema"),
 ]
