@@ -46,8 +46,12 @@ def test_every_wire_has_its_name_in_the_recording_also_within_a_used_graph(proje
 
 
 def test_an_error_is_on_the_node_that_has_it(project, calls):
-    project('graph g {\n  let body = wave("a.wav", start: abs(time))\n  output y = mystery(1) + 2\n}', a=tone(480))
-    faulty = {id_: node["problems"] for id_, node in nodes_of(calls.draw("g", [])).items() if node["problems"]}
+    project(
+        'graph g {\n  let body = wave("a.wav", start: abs(time))\n  output y = mystery(1) + 2\n}', a=tone(480)
+    )
+    faulty = {
+        id_: node["problems"] for id_, node in nodes_of(calls.draw("g", [])).items() if node["problems"]
+    }
     assert faulty.keys() == {"body", "`output`y[value][a]"}
     assert "takes a trigger" in faulty["body"][0]["message"]
 
@@ -77,7 +81,9 @@ def test_all_that_the_palette_offers_can_be_added_without_an_error(desk, project
     def add_all(editor: Editor, find):
         for entry in choices["entries"]:
             asks = entry.get("asks")
-            editor.add(entry["kind"], [*choices["subjects"].get(asks, []), "name"][:1] if asks else entry["subject"])
+            editor.add(
+                entry["kind"], [*choices["subjects"].get(asks, []), "name"][:1] if asks else entry["subject"]
+            )
 
     bench.do(add_all)
     assert len(bench.library.sheet("g").roots) == 3 + len(choices["entries"])

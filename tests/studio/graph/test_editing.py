@@ -46,7 +46,9 @@ def test_a_nested_call_gets_a_name_when_a_second_pin_takes_it(desk):
 
 def test_a_wave_that_stood_alone_is_named_for_its_file(desk):
     project = desk(graph('wave("a.wav")  # once'))
-    text = project.do(lambda e, find: e.wire(find('wave("a.wav")'), "all_voices_done", e.add("done when"), "value"))
+    text = project.do(
+        lambda e, find: e.wire(find('wave("a.wav")'), "all_voices_done", e.add("done when"), "value")
+    )
     assert text == graph('let a = wave("a.wav")  # once\ndone when a.all_voices_done')
 
 
@@ -58,13 +60,17 @@ def test_operators_get_the_brackets_that_they_need(desk):
 
 def test_a_line_that_would_get_too_long_keeps_its_let(desk):
     name = "a_long_name_" * 6
-    project = desk(graph(f"input {name} = 0\nlet abs_1 = abs({name})\noutput y = clamp(0, low: -100000, high: 100000)"))
+    project = desk(
+        graph(f"input {name} = 0\nlet abs_1 = abs({name})\noutput y = clamp(0, low: -100000, high: 100000)")
+    )
     text = project.do(lambda e, find: e.wire(find("abs_1"), "value", find("`output`y[value]"), "value"))
     assert "clamp(abs_1, low" in text
 
 
 def test_deleting_keeps_comments_and_what_fed_the_node(desk):
-    project = desk(graph('# Above.\nlet level = abs(sine_lfo())  # beside\nwave("a.wav", gain: level, loop: true)'))
+    project = desk(
+        graph('# Above.\nlet level = abs(sine_lfo())  # beside\nwave("a.wav", gain: level, loop: true)')
+    )
     text = project.do(lambda e, find: e.delete([find("level")]))
     assert text == graph('# Above.\n# beside\nwave("a.wav", loop: true)\nlet sine_lfo_1 = sine_lfo()')
 
@@ -108,7 +114,7 @@ def test_a_collapse_works_out_inputs_and_outputs_and_takes_comments_along(desk):
     assert text == graph("""
         stream = false
         input pace = 2 Hz
-        let level = breath(pace: pace)
+        let level = breath(pace)
         wave("a.wav", gain: level, stop: on_stop)
     """) + "\n" + graph(
         """
@@ -124,7 +130,9 @@ def test_a_collapse_works_out_inputs_and_outputs_and_takes_comments_along(desk):
     assert graph('stream = false\ninput level\nwave("a.wav", gain: level, stop: on_stop)', "voice") in text
 
 
-USED = graph("input a = 0\ninput b = 0\noutput x = a\noutput y = b", "part") + graph("output z = part(1, b: 2).y")
+USED = graph("input a = 0\ninput b = 0\noutput x = a\noutput y = b", "part") + graph(
+    "output z = part(1, b: 2).y"
+)
 
 
 def test_the_users_of_a_graph_follow_the_names_of_its_pins(desk):

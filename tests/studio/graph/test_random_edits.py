@@ -15,7 +15,7 @@ HEAD = """\
 parameter speed
 state_group mood { calm, tense }
 event bang { play g }
-graph gust { input centre = 400 Hz, input kick: trigger, output air = noise() * centre, output n = counter(kick) }
+graph gust { input hz = 400 Hz, input kick: trigger, output air = noise() * hz, output n = counter(kick) }
 """
 LAID_OUT = """\
 # About g.
@@ -45,12 +45,17 @@ graph g {
     # The last word.
 }
 """
-ONE_LINE = 'graph g { input x = 1, let a = x * 2, wave("a.wav", gain: a + a), done when time > 1 s }  # brief\n'
+ONE_LINE = (
+    'graph g { input x = 1, let a = x * 2, wave("a.wav", gain: a + a), done when time > 1 s }  # brief\n'
+)
 TAIL = "\n# The bottom.\nevent other { stop g }\n"
 
 KINDS = [
     *[(kind, []) for kind in ("add", "subtract", "multiply", "negate", "not", "and", "or", "less", "select")],
-    *[(kind, []) for kind in ("timer", "delay", "curve", "gust", "time", "noise", "let", "done when", "output:")],
+    *[
+        (kind, [])
+        for kind in ("timer", "delay", "curve", "gust", "time", "noise", "let", "done when", "output:")
+    ],
     ("wave", ["a.wav"]),
     ("probe", ["seen"]),
     ("post_event", ["bang"]),
@@ -67,7 +72,9 @@ def change(draw, editor, number):
     boxes = editor.sheet.boxes
     box, other = draw.choice(boxes), draw.choice(boxes)
     pin = draw.choice(box.signature.inputs) if box.signature.inputs else None
-    name = draw.choice(["add"] * 2 + ["wire"] * 12 + ["unwire", "constant", "rename", "delete", "collapse", "points"])
+    name = draw.choice(
+        ["add"] * 2 + ["wire"] * 12 + ["unwire", "constant", "rename", "delete", "collapse", "points"]
+    )
     if name == "add":
         return name, [editor.add(*draw.choice(KINDS))]
     if name == "wire" and pin and other.signature.outputs:
@@ -93,7 +100,7 @@ def change(draw, editor, number):
 
 
 def meaning(sheet):
-    """Each statement as nested tuples, which neither spacing nor brackets nor the order of arguments change."""
+    """Each statement as nested tuples, whatever its spacing, brackets and order of arguments."""
 
     def of_box(box):
         feeds = sorted((pin, of_feed(feed)) for pin, feed in box.feeds.items())
@@ -116,9 +123,16 @@ def effects(graph):
 
     def of_node(node, depth):
         subject = [name.rpartition("`")[2] for name in node.subject]
-        return node.kind, subject, node.points, [(e.pin, of_source(e.source, depth)) for e in node.connections]
+        return (
+            node.kind,
+            subject,
+            node.points,
+            [(e.pin, of_source(e.source, depth)) for e in node.connections],
+        )
 
-    acting = [of_node(node, 7) for node in graph.nodes if node.kind in ("wave", "probe", "output", "post_event")]
+    acting = [
+        of_node(node, 7) for node in graph.nodes if node.kind in ("wave", "probe", "output", "post_event")
+    ]
     edges = [of_source(source, 7) for source in (graph.done, *(e.source for e in graph.outputs)) if source]
     return sorted(map(repr, acting)), edges
 
@@ -133,7 +147,9 @@ def lines_left_alone(sheet, named):
     busy, heading = set(), sheet.items[-1].first.line
     for root in sheet.roots:
         lines = range(root.statement.first.line, root.statement.last.line + 1)
-        is_shared = sum(each.statement.first.line == lines[0] for each in sheet.roots) > 1 or lines[0] == heading
+        is_shared = (
+            sum(each.statement.first.line == lines[0] for each in sheet.roots) > 1 or lines[0] == heading
+        )
         if is_shared or any(part.first.line in lines for part in parts):
             busy.update(lines)
     stored = sheet.document.data.splitlines(keepends=True)

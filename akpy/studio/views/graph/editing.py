@@ -62,7 +62,10 @@ class Editor:
         wire, fitting = Wire(source, output), Fitting(self.sheet, self._library.needs)
         if objection := fitting.objection(wire, target, pin):
             raise AkError(objection)
-        target.feeds = fitting.typing.feeds_with(target, pin, wire)
+        old, target.feeds = target.feeds.get(pin), fitting.typing.feeds_with(target, pin, wire)
+        if isinstance(old, Wire) and old.box.form is Form.READING:
+            is_left = not (old.box.name or self.sheet.uses()[old.box])
+            self.sheet.boxes = [box for box in self.sheet.boxes if not (is_left and box is old.box)]
         self._fresh = source
 
     def unwire(self, box: Box, pin: str) -> None:

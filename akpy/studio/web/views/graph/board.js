@@ -59,13 +59,19 @@ export class Board {
     const height = Math.max(...boxes.map((box) => box.y + box.height)) - top;
     const { clientWidth, clientHeight } = this.element;
     const scale = clamp(Math.min((clientWidth - 70) / width, (clientHeight - 36) / height), SMALLEST, 1.1);
-    this.#look((clientWidth - width * scale) / 2 - left * scale, (clientHeight - height * scale) / 2 - top * scale, scale);
+    this.#look(
+      (clientWidth - width * scale) / 2 - left * scale,
+      (clientHeight - height * scale) / 2 - top * scale,
+      scale,
+    );
   }
 
   zoom(factor, around) {
     const { x, y, scale } = this.#view;
     const { clientWidth, clientHeight } = this.element;
-    const held = around ? this.at(around) : { x: (clientWidth / 2 - x) / scale, y: (clientHeight / 2 - y) / scale };
+    const held = around
+      ? this.at(around)
+      : { x: (clientWidth / 2 - x) / scale, y: (clientHeight / 2 - y) / scale };
     const next = clamp(scale * factor, SMALLEST, LARGEST);
     this.#look(x + held.x * (scale - next), y + held.y * (scale - next), next);
   }
@@ -104,10 +110,17 @@ export class Board {
     this.wires = nodes.flatMap((node) =>
       node.inputs
         .filter((input) => input.from && this.#session.nodes.get(input.from.node).outputs.length)
-        .map(({ name, from }) => ({ source: from.node, output: from.pin, target: node.id, pin: name, bundle: JSON.stringify(from) })),
+        .map(({ name, from }) => ({
+          source: from.node,
+          output: from.pin,
+          target: node.id,
+          pin: name,
+          bundle: JSON.stringify(from),
+        })),
     );
     const used = new Set(this.wires.map((wire) => wire.bundle));
-    const drawn = (node) => drawNode(this.#session, node, (pin) => used.has(JSON.stringify({ node: node.id, pin })));
+    const drawn = (node) =>
+      drawNode(this.#session, node, (pin) => used.has(JSON.stringify({ node: node.id, pin })));
     this.elements = new Map(nodes.map((node) => [node.id, drawn(node)]));
     fill(this.#nodeLayer, [...this.elements.values()]);
 
@@ -122,7 +135,9 @@ export class Board {
     }
     const before = this.#places;
     this.#measure();
-    const sizes = nodes.map(({ id }) => ({ id, ...this.#boxOf(id) })).filter(({ id }) => !this.#dragged.get(id)?.isNew);
+    const sizes = nodes
+      .map(({ id }) => ({ id, ...this.#boxOf(id) }))
+      .filter(({ id }) => !this.#dragged.get(id)?.isNew);
     this.#places = arrange(sizes, this.wires);
     if (!isNew) this.#holdStill(before, ids, change);
     for (const [id, at] of this.#dragged) if (this.elements.has(id)) this.#places.set(id, at);
@@ -134,7 +149,9 @@ export class Board {
   #holdStill(before, ids, change) {
     const now = (id) => this.#places.get(ids ? ids[id] : id);
     const candidates = [change?.node, change?.joined?.node, ...before.keys()];
-    const id = candidates.find((each) => before.has(each) && now(each) && !this.#dragged.has(ids?.[each] ?? each));
+    const id = candidates.find(
+      (each) => before.has(each) && now(each) && !this.#dragged.has(ids?.[each] ?? each),
+    );
     if (id === undefined) return;
     const { x, y, scale } = this.#view;
     const [dx, dy] = ["x", "y"].map((axis) => now(id)[axis] - before.get(id)[axis]);
@@ -166,7 +183,11 @@ export class Board {
     for (const wire of this.wires) {
       const [from, to] = [wire.source, wire.target].map((id) => this.#places.get(id));
       const via = this.#dragged.has(wire.source) || this.#dragged.has(wire.target) ? [] : wire.via;
-      const path = pathOf({ x: from.x + wire.fromX, y: from.y + wire.fromY }, { x: to.x + wire.toX, y: to.y + wire.toY }, via);
+      const path = pathOf(
+        { x: from.x + wire.fromX, y: from.y + wire.fromY },
+        { x: to.x + wire.toX, y: to.y + wire.toY },
+        via,
+      );
       for (const each of wire.element.children) each.setAttribute("d", path);
     }
   }
@@ -211,7 +232,10 @@ export class Board {
       return session.select(session.selected.symmetricDifference(new Set([id])));
     }
     if (!session.selected.has(id)) session.select([id]);
-    const [start, places] = [this.at(event), [...session.selected].map((each) => [each, this.#places.get(each)])];
+    const [start, places] = [
+      this.at(event),
+      [...session.selected].map((each) => [each, this.#places.get(each)]),
+    ];
     const move = (to) => {
       const { x, y } = this.at(to);
       for (const [each, at] of places) {
@@ -231,8 +255,12 @@ export class Board {
       const [x, y] = [Math.min(start.x, end.x), Math.min(start.y, end.y)];
       const [width, height] = [Math.abs(start.x - end.x), Math.abs(start.y - end.y)];
       for (const pair of Object.entries({ x, y, width, height })) frame.setAttribute(...pair);
-      const touches = (box) => box.x < x + width && x < box.x + box.width && box.y < y + height && y < box.y + box.height;
-      this.#session.select([...earlier, ...[...this.elements.keys()].filter((id) => touches(this.#boxOf(id)))]);
+      const touches = (box) =>
+        box.x < x + width && x < box.x + box.width && box.y < y + height && y < box.y + box.height;
+      this.#session.select([
+        ...earlier,
+        ...[...this.elements.keys()].filter((id) => touches(this.#boxOf(id))),
+      ]);
     };
     follow(event, move, () => frame.remove());
   }

@@ -19,14 +19,17 @@ export function arrange(nodes, wires) {
   let right = 0;
   for (const column of columns) {
     const left = right - Math.max(...column.map((each) => each.width));
-    for (const each of column) Object.assign(each, { left, right, x: each.outs.length ? right - each.width : left });
+    for (const each of column)
+      Object.assign(each, { left, right, x: each.outs.length ? right - each.width : left });
     // Steep wires need more room to be told apart.
     const falls = column.flatMap((each) => each.ins.map((edge) => Math.abs(edge.from.y - each.y)));
     right = left - COLUMN_GAP - Math.min(Math.max(0, ...falls) / 5, 2 * COLUMN_GAP);
   }
   for (const wire of wires) {
     const { left, x, y } = cells.get(wire.target);
-    const lanes = routes.has(wire) ? [...routes.get(wire), { left, right: x - 1, y: Math.round(y) + wire.toY }] : [];
+    const lanes = routes.has(wire)
+      ? [...routes.get(wire), { left, right: x - 1, y: Math.round(y) + wire.toY }]
+      : [];
     wire.via = lanes.map(({ left, right, y }) => ({ left, right, y }));
   }
   return new Map([...cells].map(([id, { x, y }]) => [id, { x: Math.round(x), y: Math.round(y) }]));
@@ -137,7 +140,9 @@ const level = (pool) => pool.sum / pool.cells.length;
 function crossings(columns) {
   let count = 0;
   for (const column of columns) {
-    const ends = column.flatMap((each) => each.outs.map((edge) => [each.y + edge.fromY, edge.to.y + edge.toY]));
+    const ends = column.flatMap((each) =>
+      each.outs.map((edge) => [each.y + edge.fromY, edge.to.y + edge.toY]),
+    );
     for (const [a, b] of ends) for (const [c, d] of ends) count += a < c && b > d;
   }
   return count;

@@ -20,12 +20,20 @@ export function drawNode(session, node, isWired) {
   if (node.form === "call") {
     const shows = (each, index) => each.from || each.constant || each.default === null || !index;
     const [inputs, spareInputs] = parted(node.inputs, shows);
-    const gives = (each, index) => isWired(each.name) || (!index && node.kind !== "wave" && !node.outputs.some((o) => isWired(o.name)));
+    const gives = (each, index) =>
+      isWired(each.name) || (!index && node.kind !== "wave" && !node.outputs.some((o) => isWired(o.name)));
     const [outputs, spareOutputs] = parted(isSingle ? [] : node.outputs, gives);
     const title = titleOf(node);
     const spare = spareInputs.length + spareOutputs.length;
     body = [
-      h("header", icon(symbol, colour), h("b.clipped", title), h("span", title !== node.kind && node.kind), node.realTime && icon("schedule"), output),
+      h(
+        "header",
+        icon(symbol, colour),
+        h("b.clipped", title),
+        h("span", title !== node.kind && node.kind),
+        node.realTime && icon("schedule"),
+        output,
+      ),
       node.name && node.subject && h("div.subject.clipped", node.subject),
       node.points?.length > 0 && plotCurve(node.points, session.choices.shapes, 130, 40, 5).element,
       rows(inputs, outputs),
@@ -48,7 +56,12 @@ export function drawNode(session, node, isWired) {
     `div.node.${node.form}${node.form === "call" ? "" : ".compact"}${severity ? `.has-${severity}` : ""}`,
     { "data-node": node.id, style: { "--tint": `var(--${colour})` } },
     body,
-    severity && h("span.problem", { title: node.problems.map((each) => each.message).join("\n") }, icon(severity, severity)),
+    severity &&
+      h(
+        "span.problem",
+        { title: node.problems.map((each) => each.message).join("\n") },
+        icon(severity, severity),
+      ),
   );
 }
 
@@ -62,7 +75,12 @@ function pin({ name, type, unit }, side, isWired) {
 
 function inputRow(session, node, input) {
   const field = !input.from && constantField(session, node, input);
-  return h("div.pin-row.in", pin(input, "in", input.from), node.form === "call" && h("span", input.name), field);
+  return h(
+    "div.pin-row.in",
+    pin(input, "in", input.from),
+    node.form === "call" && h("span", input.name),
+    field,
+  );
 }
 
 const widthOf = (text) => ({ width: `calc(${Math.max(text?.length ?? 0, 2)}ch + 12px)` });
@@ -71,12 +89,21 @@ export function constantField(session, node, { name, type, constant, default: fa
   const save = (text) => session.change({ do: "constant", node: node.id, pin: name, text });
   if (type === "boolean" && ["true", "false"].includes(constant ?? fallback)) {
     const onchange = ({ target }) => save(String(target.checked) === fallback ? "" : String(target.checked));
-    return h("input", { type: "checkbox", ariaLabel: name, checked: (constant ?? fallback) === "true", onchange });
+    return h("input", {
+      type: "checkbox",
+      ariaLabel: name,
+      checked: (constant ?? fallback) === "true",
+      onchange,
+    });
   }
   const properties = { placeholder: fallback ?? "", ariaLabel: name, style: widthOf(constant ?? fallback) };
   return textField(`${node.id} ${name}`, constant, save, properties);
 }
 
 export function defaultField(session, node) {
-  return constantField(session, node, { name: "default", type: node.outputs[0].type, constant: node.default });
+  return constantField(session, node, {
+    name: "default",
+    type: node.outputs[0].type,
+    constant: node.default,
+  });
 }

@@ -21,7 +21,12 @@ const fits = (given, wanted) => given === wanted || WIDENS[given]?.includes(want
 export async function chooseNode(root, at, { entries, subjects }, held) {
   const suits = ({ takes, gives }) =>
     held.isOutput ? takes.some((each) => fits(held.type, each)) : gives.some((each) => fits(each, held.type));
-  const entry = await choose(root, at, "Add a node", held?.type in WIDENS || ["boolean", "signal"].includes(held?.type) ? entries.filter(suits) : entries);
+  const entry = await choose(
+    root,
+    at,
+    "Add a node",
+    held?.type in WIDENS || ["boolean", "signal"].includes(held?.type) ? entries.filter(suits) : entries,
+  );
   if (!entry?.asks) return entry && { kind: entry.kind, subject: entry.subject };
   const name = await chooseName(root, at, PROMPTS[entry.asks], subjects[entry.asks]);
   return name && { kind: entry.kind, subject: [name] };
@@ -29,14 +34,27 @@ export async function chooseNode(root, at, { entries, subjects }, held) {
 
 /** Resolves with one of `names`, or with whatever is typed. */
 export async function chooseName(root, at, prompt, names = []) {
-  return (await choose(root, at, prompt, names.map((title) => ({ title })), true))?.title;
+  return (
+    await choose(
+      root,
+      at,
+      prompt,
+      names.map((title) => ({ title })),
+      true,
+    )
+  )?.title;
 }
 
 /** Lower is better: the whole title, its start, any part of it, and last the summary. */
 function score({ title, symbol, summary = "", group = "" }, query) {
   const name = title.toLowerCase();
   const hasAll = (text) => query.split(/\s+/).every((word) => text.includes(word));
-  const tests = [name === query || symbol === query, name.startsWith(query), hasAll(name), hasAll(`${name} ${group} ${summary}`.toLowerCase())];
+  const tests = [
+    name === query || symbol === query,
+    name.startsWith(query),
+    hasAll(name),
+    hasAll(`${name} ${group} ${summary}`.toLowerCase()),
+  ];
   return tests.indexOf(true);
 }
 
@@ -51,11 +69,16 @@ function choose(root, { clientX, clientY }, prompt, entries, takesAny = false) {
     list.children[index]?.scrollIntoView({ block: "nearest" });
     about.textContent = shown[index]?.summary ?? (shown.length || takesAny ? "" : "No node has such a name.");
   };
-  const dots = (types = []) => [...new Set(types)].map((type) => h("i.dot", { style: { color: colourOf(type) } }));
+  const dots = (types = []) =>
+    [...new Set(types)].map((type) => h("i.dot", { style: { color: colourOf(type) } }));
   const row = (entry, each) =>
     h(
       "div.choice",
-      { role: "option", onclick: () => resolve(entry), onpointermove: () => each === index || highlight(each) },
+      {
+        role: "option",
+        onclick: () => resolve(entry),
+        onpointermove: () => each === index || highlight(each),
+      },
       entry.group && icon(...lookOf(entry.group)),
       h("span.clipped", entry.title),
       h("span.faint", entry.symbol !== entry.title && entry.symbol),
@@ -66,7 +89,10 @@ function choose(root, { clientX, clientY }, prompt, entries, takesAny = false) {
   const search = (text) => {
     const query = text.trim().toLowerCase();
     const scored = entries.map((entry) => [score(entry, query), entry]).filter(([each]) => each >= 0);
-    shown = scored.sort((a, b) => a[0] - b[0]).slice(0, MOST_SHOWN).map(([, entry]) => entry);
+    shown = scored
+      .sort((a, b) => a[0] - b[0])
+      .slice(0, MOST_SHOWN)
+      .map(([, entry]) => entry);
     if (takesAny && query && scored[0]?.[0] !== 0) shown.push({ title: text.trim() });
     fill(list, shown.map(row));
     highlight(0);
@@ -81,7 +107,10 @@ function choose(root, { clientX, clientY }, prompt, entries, takesAny = false) {
   };
 
   const field = searchField(prompt, search);
-  const style = { left: `${clamp(clientX, 8, innerWidth - 330)}px`, top: `${clamp(clientY, 8, innerHeight - 400)}px` };
+  const style = {
+    left: `${clamp(clientX, 8, innerWidth - 330)}px`,
+    top: `${clamp(clientY, 8, innerHeight - 400)}px`,
+  };
   const element = h("div.palette", { style, onkeydown }, field, list, about);
   element.onmousedown = (event) => void (event.target === field.input || event.preventDefault());
   field.input.onblur = () => resolve();

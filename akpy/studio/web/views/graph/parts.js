@@ -2,7 +2,13 @@
 
 import { h } from "../../ui/dom.js";
 
-export const TYPE_COLOURS = { number: "blue", integer: "violet", boolean: "pink", trigger: "yellow", signal: "green" };
+export const TYPE_COLOURS = {
+  number: "blue",
+  integer: "violet",
+  boolean: "pink",
+  trigger: "yellow",
+  signal: "green",
+};
 
 const GROUPS = {
   sound: ["graphic_eq", "teal"],
@@ -47,7 +53,14 @@ export function textField(field, value, save, properties = {}) {
     save((input.value = next));
   };
   const onchange = () => input.isConnected && save(input.value);
-  const input = h("input", { value: value ?? "", spellcheck: false, "data-field": field, onkeydown, onchange, ...properties });
+  const input = h("input", {
+    value: value ?? "",
+    spellcheck: false,
+    "data-field": field,
+    onkeydown,
+    onchange,
+    ...properties,
+  });
   return input;
 }
 
@@ -79,13 +92,19 @@ export function plotCurve(points, shapes, width, height, margin) {
   const axis = (index, from, to) => {
     const [low, high] = [Math.min, Math.max].map((end) => end(...values.map((each) => each[index])));
     const scale = (to - from) / (high - low || 1);
-    return { span: high - low || 1, at: (value) => from + (value - low) * scale, valueAt: (place) => low + (place - from) / scale };
+    return {
+      span: high - low || 1,
+      at: (value) => from + (value - low) * scale,
+      valueAt: (place) => low + (place - from) / scale,
+    };
   };
   const [x, y] = [axis(0, margin, width - margin), axis(1, height - margin, margin)];
   const line = values.flatMap(([x0, y0], index) => {
     const [x1, y1] = values[index + 1] ?? [x0, y0];
     const shares = shapes[points[index][2].toLowerCase()] ?? [0, 1];
-    return shares.map((share, i) => `${x.at(x0 + ((x1 - x0) * i) / (shares.length - 1))},${y.at(y0 + (y1 - y0) * share)}`);
+    return shares.map(
+      (share, i) => `${x.at(x0 + ((x1 - x0) * i) / (shares.length - 1))},${y.at(y0 + (y1 - y0) * share)}`,
+    );
   });
   const element = svg("svg", { class: "curve", width, height }, svg("polyline", { points: line.join(" ") }));
   return { element, values, x, y };

@@ -60,9 +60,11 @@ export class Session extends EventTarget {
   }
 
   async #draw(news) {
-    const picture = this.key === null ? null : await call("graph.draw", { key: this.key, through: this.through });
+    const picture =
+      this.key === null ? null : await call("graph.draw", { key: this.key, through: this.through });
     const drawn = JSON.stringify(picture);
-    if (picture && (news.isNew || !news.change)) this.choices = await call("graph.choices", { key: picture.key });
+    if (picture && (news.isNew || !news.change))
+      this.choices = await call("graph.choices", { key: picture.key });
     if (drawn === this.#drawn && !news.change && !news.isNew) return;
     const isNew = picture?.key !== this.picture?.key;
     this.#drawn = drawn;

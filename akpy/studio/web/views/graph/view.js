@@ -15,7 +15,10 @@ import { Session } from "./session.js";
 import { enableWiring } from "./wiring.js";
 
 fillSlot("actions", ({ kind, name }) => {
-  return kind === "graph" && button({ icon: "schema", label: "Edit", onclick: () => showView("graph", { key: name }) });
+  return (
+    kind === "graph" &&
+    button({ icon: "schema", label: "Edit", onclick: () => showView("graph", { key: name }) })
+  );
 });
 
 export function mount(root) {
@@ -68,8 +71,16 @@ export function mount(root) {
     ["Mod+G", "Collapse the selection into a graph", actions.collapse],
     ["Mod+A", "Select all nodes", () => session.select(session.nodes.keys())],
     ["Enter", "Open the selected graph", () => actions.enter(session.selection[0])],
-    ["Escape", "Select nothing, or go back out", () => (session.selected.size ? session.select([]) : actions.leave())],
-    ["F", "Fit the selection, or the graph", () => board.fit(session.selected.size ? [...session.selected] : undefined)],
+    [
+      "Escape",
+      "Select nothing, or go back out",
+      () => (session.selected.size ? session.select([]) : actions.leave()),
+    ],
+    [
+      "F",
+      "Fit the selection, or the graph",
+      () => board.fit(session.selected.size ? [...session.selected] : undefined),
+    ],
     ["+", "Zoom in", () => board.zoom(1.25)],
     ["-", "Zoom out", () => board.zoom(0.8)],
   ]) {
@@ -85,7 +96,13 @@ export function mount(root) {
     button({ icon: "fit_screen", title: "Fit (F)", onclick: () => board.fit() }),
   ];
   const middle = split("graph board", "down", 0.74, panel(tools, board.element), textPanel(session));
-  const side = split("graph side", "down", 0.36, graphs.element, h("section.panel", inspector(session, root, actions)));
+  const side = split(
+    "graph side",
+    "down",
+    0.36,
+    graphs.element,
+    h("section.panel", inspector(session, root, actions)),
+  );
   root.append(split("graph", "across", 0.19, side, middle));
 
   let unwatch;
@@ -104,9 +121,17 @@ function graphList(session, root) {
   const list = h("div.scrolling.graphs", { role: "listbox", ariaLabel: "Graphs" });
   let [graphs, files, query] = [[], [], ""];
   const row = ({ key }) =>
-    h("div.choice", { role: "option", ariaSelected: key === session.key, onclick: () => session.open(key) }, kindIcon("graph"), h("span.clipped", nameOf(key)));
+    h(
+      "div.choice",
+      { role: "option", ariaSelected: key === session.key, onclick: () => session.open(key) },
+      kindIcon("graph"),
+      h("span.clipped", nameOf(key)),
+    );
   const draw = () => {
-    const shown = Map.groupBy(graphs.filter(({ key }) => key.toLowerCase().includes(query)), (each) => each.path);
+    const shown = Map.groupBy(
+      graphs.filter(({ key }) => key.toLowerCase().includes(query)),
+      (each) => each.path,
+    );
     const rows = [...shown].map(([path, some]) => [h("div.file.clipped", path), some.map(row)]);
     fill(list, graphs.length ? rows : h("div.empty", "The project has no graph yet. Add one with +."));
   };
@@ -129,7 +154,10 @@ function graphList(session, root) {
     draw();
   });
   const search = searchField("Find a graph", (text) => draw((query = text.toLowerCase())));
-  return { element: panel([search, button({ icon: "add", title: "New graph", onclick: create })], list), refresh };
+  return {
+    element: panel([search, button({ icon: "add", title: "New graph", onclick: create })], list),
+    refresh,
+  };
 }
 
 function trail(session) {
@@ -149,11 +177,14 @@ function textPanel(session) {
     const { picture, selection } = session;
     const letters = [...(picture?.text ?? "")]; // as Python counts them
     let done = 0;
-    const parts = selection.map((node) => node.span).sort((a, b) => a[0] - b[0] || b[1] - a[1]).map(([start, end]) => {
-      if (start < done) return [];
-      const before = letters.slice(done, start).join("");
-      return [before, h("mark", letters.slice(start, (done = end)).join(""))];
-    });
+    const parts = selection
+      .map((node) => node.span)
+      .sort((a, b) => a[0] - b[0] || b[1] - a[1])
+      .map(([start, end]) => {
+        if (start < done) return [];
+        const before = letters.slice(done, start).join("");
+        return [before, h("mark", letters.slice(start, (done = end)).join(""))];
+      });
     fill(text, parts, letters.slice(done).join(""));
     text.querySelector("mark")?.scrollIntoView({ block: "nearest" });
     place.textContent = picture ? `${picture.path}:${picture.line}` : "";
@@ -169,7 +200,12 @@ function textPanel(session) {
     const offset = [...before.toString()].length;
     const around = [...session.nodes.values()].filter(({ span }) => span[0] <= offset && offset <= span[1]);
     const size = ({ span }) => span[1] - span[0];
-    session.select(around.sort((a, b) => size(a) - size(b)).slice(0, 1).map((node) => node.id));
+    session.select(
+      around
+        .sort((a, b) => size(a) - size(b))
+        .slice(0, 1)
+        .map((node) => node.id),
+    );
   };
   return panel([h("h2", "Text"), h("span.spacer"), place], text);
 }

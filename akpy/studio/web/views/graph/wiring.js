@@ -12,8 +12,12 @@ export function enableWiring(session, board, offer) {
     if (!pin || event.button) return;
     const pressed = { node: pin.closest(".node").dataset.node, pin: pin.dataset.pin };
     // A wire comes off the input that is pressed, and stays on its source.
-    const lifted = pin.matches(".in") && board.wires.find((each) => each.target === pressed.node && each.pin === pressed.pin);
-    const held = lifted ? { node: lifted.source, pin: lifted.output, isOutput: true } : { ...pressed, isOutput: pin.matches(".out") };
+    const lifted =
+      pin.matches(".in") &&
+      board.wires.find((each) => each.target === pressed.node && each.pin === pressed.pin);
+    const held = lifted
+      ? { node: lifted.source, pin: lifted.output, isOutput: true }
+      : { ...pressed, isOutput: pin.matches(".out") };
     pull(event, held, lifted);
   });
 
@@ -28,12 +32,19 @@ export function enableWiring(session, board, offer) {
     const marks = [];
     const mark = (element, name) => element.classList.add(name) ?? marks.push([element, name]);
     let [objections, isOver, hovered] = [{}, false, null];
-    call("graph.fits", { key: session.picture.key, node: held.node, pin: held.pin, is_output: held.isOutput }).then((answer) => {
+    call("graph.fits", {
+      key: session.picture.key,
+      node: held.node,
+      pin: held.pin,
+      is_output: held.isOutput,
+    }).then((answer) => {
       if (isOver) return;
       objections = answer;
       mark(board.element, "wiring");
       for (const [id, element] of board.elements) {
-        const fitting = [...element.querySelectorAll(`.pin.${other}`)].filter((each) => answer[id]?.[each.dataset.pin] === null);
+        const fitting = [...element.querySelectorAll(`.pin.${other}`)].filter(
+          (each) => answer[id]?.[each.dataset.pin] === null,
+        );
         fitting.forEach((each) => mark(each, "fits"));
         if (fitting.length) mark(element, "takes");
       }
@@ -44,7 +55,9 @@ export function enableWiring(session, board, offer) {
       const element = document.elementFromPoint(clientX, clientY);
       const node = element?.closest(".node");
       const all = node?.querySelectorAll(`.pin.${other}`) ?? [];
-      const pin = element?.closest(".pin-row, header")?.querySelector(`.pin.${other}`) ?? (all.length === 1 ? all[0] : null);
+      const pin =
+        element?.closest(".pin-row, header")?.querySelector(`.pin.${other}`) ??
+        (all.length === 1 ? all[0] : null);
       return { element, node, pin, id: node?.dataset.node };
     };
 
@@ -64,7 +77,9 @@ export function enableWiring(session, board, offer) {
     follow(event, move, (hasMoved, last) => {
       const { element, node, pin, id } = under(last);
       isOver = true;
-      [...marks, [hovered, "over"], [lifted?.element, "lifted"]].forEach(([each, name]) => each?.classList.remove(name));
+      [...marks, [hovered, "over"], [lifted?.element, "lifted"]].forEach(([each, name]) =>
+        each?.classList.remove(name),
+      );
       line.remove();
       reason.remove();
       if (!hasMoved || last.type === "pointercancel") return;
@@ -73,7 +88,14 @@ export function enableWiring(session, board, offer) {
         const dropped = { node: id, pin: pin.dataset.pin };
         const [from, to] = held.isOutput ? [held, dropped] : [dropped, held];
         if (to.node === leaving?.node && to.pin === leaving.pin) return;
-        session.change({ do: "wire", source: from.node, output: from.pin, node: to.node, pin: to.pin, leaving });
+        session.change({
+          do: "wire",
+          source: from.node,
+          output: from.pin,
+          node: to.node,
+          pin: to.pin,
+          leaving,
+        });
       } else if (!node && leaving) session.change({ do: "unwire", ...leaving });
       else if (!node && board.element.contains(element)) offer(last, { ...held, type: anchor.dataset.type });
     });
