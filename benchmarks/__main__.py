@@ -6,7 +6,18 @@ import sys
 
 from benchmarks import openal
 
-NAMES = ("mixing", "events", "startup", "characters", "scenes", "space", "streams", "graphs", "reloading")
+NAMES = (
+    "mixing",
+    "events",
+    "startup",
+    "characters",
+    "scenes",
+    "space",
+    "streams",
+    "graphs",
+    "reloading",
+    "studio",
+)
 
 
 def main() -> int:

@@ -14,6 +14,7 @@ from akpy.cli.inspect import inspect
 from akpy.cli.new import new
 from akpy.cli.play import play
 from akpy.cli.project import build, check, report
+from akpy.cli.studio import studio
 from akpy.model.errors import AkError, ProjectError
 
 _BAD_INPUT = 1
@@ -21,7 +22,7 @@ _INTERRUPTED = 130
 
 
 @click.group(
-    commands=[new, check, build, inspect, play, graph, doctor, demo],
+    commands=[new, check, build, inspect, play, graph, doctor, demo, studio],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="akpy-audio", message="akpy %(version)s")

@@ -31,6 +31,7 @@ def test_the_wheel_claims_only_its_own_names_and_works_on_its_own(tmp_path):
     for command in (
         "demo boy --out boy.wav",
         "demo shockwave --out shockwave.wav",
+        "demo range --out range.wav",
         "new game",
         "build game -o out",
         "play out hello --out hello.wav",
@@ -38,5 +39,5 @@ def test_the_wheel_claims_only_its_own_names_and_works_on_its_own(tmp_path):
         # With -S the dependencies are on the path, but the link to the checkout is not followed.
         child = python("-S", "-m", "akpy", *command.split(), cwd=tmp_path, environment=environment)
         assert (child.returncode, child.stderr) == (0, "")
-    for name in ("boy.wav", "shockwave.wav", "hello.wav"):
+    for name in ("boy.wav", "shockwave.wav", "range.wav", "hello.wav"):
         assert np.abs(soundfile.read(tmp_path / name)[0]).max() > 0.05
