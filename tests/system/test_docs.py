@@ -118,4 +118,4 @@ def test_every_command_and_option_is_documented(name):
     options = {flag for option in cli.commands[name].params for flag in option.opts if flag.startswith("--")}
     text = text_of("docs/cli.md")
     assert f"| `akpy {name}" in text
-    assert options - set(re.findall(r"--[a-z]+", text)) == set()
+    assert options - set(re.findall(r"--[a-z-]+", text)) == set()
