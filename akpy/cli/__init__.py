@@ -9,6 +9,7 @@ import click
 
 from akpy.cli.demo import demo
 from akpy.cli.doctor import doctor
+from akpy.cli.glitches import glitches
 from akpy.cli.graph import graph
 from akpy.cli.inspect import inspect
 from akpy.cli.new import new
@@ -22,7 +23,7 @@ _INTERRUPTED = 130
 
 
 @click.group(
-    commands=[new, check, build, inspect, play, graph, doctor, demo, studio],
+    commands=[new, check, build, inspect, play, graph, doctor, demo, glitches, studio],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="akpy-audio", message="akpy %(version)s")
