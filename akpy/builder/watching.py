@@ -15,7 +15,8 @@ from akpy.builder.edition import ProjectEdition, next_edition
 from akpy.builder.store import Store
 from akpy.dsl import Loaded
 from akpy.dsl.disk import Disk
-from akpy.dsl.loader import Reloader, collector_paused
+from akpy.dsl.loader import Reloader
+from akpy.model.collector import collector_paused
 from akpy.model.errors import AkError, ProjectError
 from akpy.model.media import media_key, stored_sounds
 from akpy.model.project import Init, Project

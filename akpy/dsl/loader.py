@@ -1,8 +1,6 @@
 """Loads a project: finds its files, parses them, declares every name, and then reads every declaration."""
 
-import gc
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from attrs import frozen
@@ -17,6 +15,7 @@ from akpy.dsl.report import Report
 from akpy.dsl.source import NotTextError
 from akpy.dsl.splicing import Splicer
 from akpy.dsl.syntax import Item
+from akpy.model.collector import collector_paused
 from akpy.model.errors import Diagnostic, Place
 from akpy.model.project import Project
 
@@ -53,9 +52,7 @@ class Reloader:
         if self._disk.moved:
             self._memory.forget_paths(self._disk.moved)
             self._disk.moved = set()
-        loaded = _load(self._disk, self._parse, self._memory)
-        # Which of two rivals gets the blame depends on the order of reading.
-        return _load(self._disk, self._parse) if _has_errors(loaded.diagnostics) else loaded
+        return _load(self._disk, self._parse, self._memory)
 
     def _parse(self, path: Path, data: bytes) -> Document:
         if path not in self._splicers:
@@ -68,21 +65,15 @@ def _load(disk: Disk, parser: _Parser, memory: Memory | None = None) -> Loaded:
     context.files = RememberedFiles(disk, context.report)
     with collector_paused():
         items = [item for path in disk.sources() for item in _read_source(disk, path, parser, context.report)]
-        if context.report.has_errors:
-            memory = None
         unread = memory.recall(context, items) if memory else items
         extensions = Extensions(context, WORDS)
         project = read_declarations(context, extensions.take(unread))
         checked = extensions.read()
         places = {key: origin.place for key, origin in context.origins.items()}
         diagnostics = context.report.finish()
-        if memory and not _has_errors(diagnostics):
+        if memory and not any(diagnostic.severity == "error" for diagnostic in diagnostics):
             memory.learn(context, diagnostics)
     return Loaded(project, diagnostics, places, checked)
-
-
-def _has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
-    return any(diagnostic.severity == "error" for diagnostic in diagnostics)
 
 
 def _read_source(disk: Disk, path: Path, parser: _Parser, report: Report) -> tuple[Item, ...]:
@@ -95,15 +86,3 @@ def _read_source(disk: Disk, path: Path, parser: _Parser, report: Report) -> tup
         return ()
     report.add(document.diagnostics)
     return document.items
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Loading makes many small objects that all stay alive, and searching them for cycles takes long."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

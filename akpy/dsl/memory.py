@@ -19,6 +19,7 @@ from akpy.dsl.splicing import tokens_of
 from akpy.dsl.syntax import STRING, Item, Token
 from akpy.graph.registry import known_nodes
 from akpy.model.errors import Diagnostic
+from akpy.model.ids import get_id
 
 #: The kinds that leave nothing in the context but names, definitions, tokens in a dict, and deferred
 #: checks of the form `partial(check, context, ..., token)`. A graph also leaves its draft, for
@@ -56,10 +57,12 @@ class _Declaration:
     def __init__(self, item: Item) -> None:
         self.word = item.word(0)
         self.tokens = tokens_of(item)
-        self.mentions = {token.text.lower() for token in self.tokens}
+        # Not its own first word, or an event named `sound` would reach every sound.
+        self.mentions = {token.text.lower() for token in self.tokens[1:]}
         self.paths = [token.text for token in self.tokens if token.type == STRING]
         names = (*item.head[1:2], *KINDS[self.word].inner_names(item)) if self.word in KINDS else ()
         self.declares = {name.text.lower() for name in names}
+        self.ids = set(map(get_id, self.declares))
         self.buses = set(_buses_in(item)) if self.word in buses.WORDS else set()
         self.meaning: _Meaning | None = None
 
@@ -82,13 +85,14 @@ class Memory:
         come = [known[item] for item in known.keys() - old.keys()]
         before, after = ({bus for each in side for bus in each.buses} for side in (gone, come))
         is_all = any(each.word in _SETTINGS for each in gone + come)
-        self._forget(
-            list(known.values()) if is_all else gone + come, {name.lower() for _, name in before ^ after}
-        )
+        # Of two names with one ID the later gets the blame, so both are declared in the order of the text.
+        ids = {number for each in come for number in each.ids}
+        changed = [each for each in known.values() if is_all or not ids.isdisjoint(each.ids)]
+        self._forget(changed + gone + come, {name.lower() for _, name in before ^ after})
 
         if self._nodes != (nodes := known_nodes()):
             self._nodes = nodes
-            self._forget([each for each in known.values() if "graph" in each.mentions], set())
+            self._forget([each for each in known.values() if "graph" in (each.word, *each.mentions)], set())
 
         fields = vars(context)
         for each in known.values():

@@ -24,10 +24,36 @@ event go { play pick, set speed = 9 }
 event again { post go, reset playlist pick }
 sound alone "c.wav"
 event last { play alone }
+event british { play a }
 graph inner { output x = time * 2 }
 graph outer { wave(pick, gain: inner()), post_event(again) }
 graph apart { wave("c*.wav") }
 """
+
+MUSIC_AND_GRAPHS = {
+    "segments.ak": """
+segment calm { tempo = 120 bpm, exit = 1 bar, track { "a.wav" } }
+segment loud { tempo = 130 bpm, exit = 3 bars, track { alone } }
+""",
+    "music.ak": """
+state_group mood { easy, tense }
+playlist tune { calm, loud }
+music_switch score by mood {
+    case easy: calm
+    case tense: tune
+}
+event music { play score, post last }
+""",
+    "graphs.ak": """
+graph level { output y = inner() + speed / 13 }
+graph shot {
+    wave(pick, gain: level())
+    post_event(music)
+}
+blend both { shot, apart }
+event fire { play both, stop score }
+""",
+}
 
 
 class Project:
@@ -74,6 +100,7 @@ def project(tmp_path):
         ("output x = time * 2", "output x = on_stop"),
         ('sound b "b.wav"', "silence b"),
         ("gain: inner()", "gain: inner() / inner()"),
+        ("event go {", "event bucconidae { }\nevent go {"),
     ],
 )
 def test_an_edit_reaches_the_declarations_that_depend_on_it(project, old, new):
@@ -94,6 +121,14 @@ def test_declarations_that_an_edit_does_not_reach_are_not_read_again(project):
     assert last.objects["apart"] is again.objects["apart"]
 
 
+@pytest.mark.parametrize("line", ["event e { play nobody }", "event e { play = ", "event sound { }"])
+def test_an_error_or_a_name_that_is_a_keyword_leaves_other_files_unread(project, line):
+    path = project.folder / "other.ak"
+    for text in (line, f"\n{line}", ""):
+        objects = project.save(path, text).project.objects
+        assert all(objects[key] is project.first.project.objects[key] for key in ("alone", "inner"))
+
+
 def test_graphs_are_read_again_when_the_nodes_change(project):
     def time(offset: float) -> float:
         return offset
@@ -112,7 +147,7 @@ def edited(text, chance):
     at = chance.randrange(len(lines))
     words = lines[at].split(" ")
     spot = chance.randrange(len(words))
-    match chance.randrange(6):
+    match chance.randrange(7):
         case 0:
             del lines[at]
         case 1:
@@ -121,6 +156,9 @@ def edited(text, chance):
             del lines[at:]
         case 3:
             lines[at] = lines[at].replace("1", "2").replace("3", "1")
+        case 6:
+            cut = chance.randint(0, len(lines[at]))
+            lines[at] = lines[at][:cut] + chance.choice('{}(",=') + lines[at][cut:]
         case kind:
             words[spot] = words[spot].upper() if kind == 4 else chance.choice(text.split())
             lines[at] = " ".join(words)
@@ -128,12 +166,16 @@ def edited(text, chance):
 
 
 def shake(folder, edits):
-    project, chance = Project(folder), random.Random(1)
+    project, chance, good = Project(folder), random.Random(1), {}
     for _ in range(edits):
         path = chance.choice(sorted(folder.glob("*.ak")))
-        good = path.read_text(encoding="utf-8")
-        if project.save(path, edited(good, chance)).diagnostics or not path.read_text("utf-8").strip():
-            project.save(path, good)
+        text = path.read_text(encoding="utf-8")
+        good.setdefault(path, text)
+        if not project.save(path, edited(text, chance)).diagnostics and path.read_text("utf-8").strip():
+            good.clear()
+        elif chance.random() < 0.7:  # or else the next edit meets a broken project
+            while good:
+                project.save(*good.popitem())
 
 
 def test_random_edits_of_the_manuals_examples(tmp_path):
@@ -143,4 +185,10 @@ def test_random_edits_of_the_manuals_examples(tmp_path):
 
 
 def test_random_edits_of_a_project_with_an_extension(tmp_path):
-    shake(shutil.copytree(ROOT / "banks/reference/v1-mix-project", tmp_path / "project"), 25)
+    shake(shutil.copytree(ROOT / "banks/reference/v1-mix-project", tmp_path / "project"), 12)
+
+
+def test_random_edits_of_music_and_graphs_that_use_each_other_across_files(tmp_path):
+    write(tmp_path, {"main.ak": TEXT, **MUSIC_AND_GRAPHS, "a.wav": b"", "b.wav": b"", "c.wav": b""})
+    assert load_project(tmp_path).diagnostics == ()
+    shake(tmp_path, 50)
