@@ -75,7 +75,7 @@ class Entry:
     def storage(self) -> Storage:
         return Storage(self.codec.codec, self.quality, self.stream)
 
-    @property
+    @cached_property
     def key(self) -> str:
         return media_key(self.file, self.storage)
 

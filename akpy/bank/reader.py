@@ -39,6 +39,8 @@ class HeadVersions:
 
     def __init__(self) -> None:
         self.contents, self.table = schema.Versions(Contents), schema.Versions(Table)
+        #: The last table that was read and has passed, by its chunk and the size of its media area.
+        self.passed: dict[tuple[bytes, int], Table] = {}
 
 
 def read_init(path: str | os.PathLike[str]) -> Init:
@@ -149,13 +151,20 @@ def _init(container: Container) -> Init:
 def _bank(container: Container, versions: HeadVersions | None = None) -> tuple[Contents, Table]:
     structure = container.chunk(STRUCTURE)
     contents = versions.contents.loads(structure) if versions else schema.loads(Contents, structure)
-    media = container.chunk(MEDIA_TABLE)
-    table = versions.table.loads(media) if versions else schema.loads(Table, media)
-    check_table(table, container.media_size)
-    require(
-        media_keys(contents.objects) == {entry.key for entry in table.entries}, "its sounds and audio differ"
-    )
+    table = _table(container, versions)
+    require(media_keys(contents.objects) == table.by_key().keys(), "its sounds and audio differ")
     return contents, table
+
+
+def _table(container: Container, versions: HeadVersions | None) -> Table:
+    chunk, size = key = container.chunk(MEDIA_TABLE), container.media_size
+    if versions and key in versions.passed:
+        return versions.passed[key]
+    table = versions.table.loads(chunk) if versions else schema.loads(Table, chunk)
+    check_table(table, size)
+    if versions:
+        versions.passed = {key: table}
+    return table
 
 
 def _check_origin(contents: Contents, init: Init) -> None:

@@ -75,11 +75,14 @@ class Versions(Generic[T]):
         self._cls = cls
         self._last: dict[Any, Any] = {}
         self._next: dict[Any, Any] = {}
+        self._dumped: tuple[T | None, bytes] = None, b""
         self._converter = _record(cls, self._field)
 
     def dumps(self, value: T) -> bytes:
-        self._last, self._next = self._next, {}
-        return _encode(self._converter.write(value)).encode("ascii")
+        if value is not self._dumped[0]:
+            self._last, self._next = self._next, {}
+            self._dumped = value, _encode(self._converter.write(value)).encode("ascii")
+        return self._dumped[1]
 
     def loads(self, data: bytes) -> T:
         self._last, self._next = self._next, {}

@@ -43,6 +43,9 @@ class Watcher(ABC, Generic[E]):
     #: The last good edition.
     edition: E
 
+    #: Whether `_attempt` sees for itself that a save is not complete, so that it need not wait for more.
+    _tells_whole_files = False
+
     def __init__(self, folder: Path, also: Also, on_also_changed: OnAlsoChanged | None) -> None:
         #: Those that the last `poll` has brought, or before any, those of the first edition.
         self.warnings: tuple[Diagnostic, ...] = ()
@@ -126,6 +129,8 @@ class Watcher(ABC, Generic[E]):
     def _settled(self) -> set[Path]:
         """A save is often several steps, and several files."""
         changed = latest = self._lookout.take()
+        if self._tells_whole_files and changed.isdisjoint(self._also_texts):
+            return changed
         for _ in range(_MOST_SETTLING_ROUNDS):
             if not latest or self._lookout.closed.wait(_SETTLE_SECONDS):
                 break

@@ -20,6 +20,7 @@ from akpy.bank.lookout import Stamp
 from akpy.bank.media import Entry, read_samples
 from akpy.bank.reader import HeadVersions, assemble, check_place, read_head, read_init
 from akpy.bank.watcher import UNFINISHED_SECONDS, Also, Attempt, OnAlsoChanged, Watcher
+from akpy.model.collector import collector_paused
 from akpy.model.errors import AkError
 from akpy.model.project import INIT_BANK, Bank, Init
 
@@ -71,6 +72,8 @@ class HeldBanks:
 
 
 class BankWatcher(Watcher[HeldBanks]):
+    _tells_whole_files = True
+
     def __init__(
         self,
         folder: str | os.PathLike[str],
@@ -81,6 +84,7 @@ class BankWatcher(Watcher[HeldBanks]):
         self._folder = Path(folder).absolute()
         self._last = HeldBanks(Init(), {})
         self._stale: set[Path] = set()
+        self._init: tuple[Stamp | None, Init] = None, self._last.init  # as it was last read
         self._met_swap = False
         super().__init__(self._folder, also, on_also_changed)
         self._lookout.note(self._folder)
@@ -96,12 +100,15 @@ class BankWatcher(Watcher[HeldBanks]):
 
     def _attempt(self, changed: set[Path], anew: bool) -> Attempt[HeldBanks] | None:
         self._stale |= changed
+        if bank_path(self._folder, INIT_BANK) in changed:
+            self._init = None, self._last.init
         if not (changed or anew or self._met_swap):
             return None
         stamps: dict[Path, Stamp | None] = {}
         attempt: Attempt[HeldBanks]
         try:
-            attempt = Attempt(self._read(stamps))
+            with collector_paused():
+                attempt = Attempt(self._read(stamps))
         except AkError as error:
             # Another program may be copying the banks in, one by one.
             attempt = Attempt(error, patience=UNFINISHED_SECONDS)
@@ -124,8 +131,10 @@ class BankWatcher(Watcher[HeldBanks]):
             stamps[path] = Stamp.of(path)
             return path
 
-        last = self._last
-        init = reusing_init(last.init, read_init(noted(INIT_BANK)))
+        last, path = self._last, noted(INIT_BANK)
+        if stamps[path] is None or stamps[path] != self._init[0]:
+            self._init = stamps[path], reusing_init(last.init, read_init(path))
+        init = self._init[1]
         banks = {}
         for listing in init.banks:
             path, old = noted(listing.name), last.banks.get(listing.name)

@@ -1,13 +1,13 @@
 """`akpy build --watch`: keeps a folder of banks up to date with a project."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from akpy.bank.drafts import Draft
 from akpy.bank.editions import bank_path
 from akpy.bank.lookout import Stamp
-from akpy.bank.media import Entry, lay_out
+from akpy.bank.media import Entry, Table, lay_out
 from akpy.bank.reader import HeadVersions
 from akpy.bank.watcher import Also, OnAlsoChanged
 from akpy.bank.writer import media_area, next_head
@@ -113,14 +113,13 @@ class _BankWriter:
 
     def __init__(self) -> None:
         self._versions = HeadVersions()
-        self._placed: dict[str, tuple[Entry, Entry]] = {}
+        self._entries: Mapping[str, Entry] = {}
+        self._table = Table(())
 
     def output(self, path: Path, draft: Draft, store: Store) -> Output:
-        known = ((entry, *self._placed.get(key, (entry, entry))) for key, entry in draft.entries.items())
-        table = lay_out(placed if old is entry else entry for entry, old, placed in known)
-        self._placed = dict(
-            zip(draft.entries, zip(draft.entries.values(), table.entries, strict=True), strict=True)
-        )
-        return Output(
-            path, next_head(draft.contents, table, self._versions), media_area(table, store.samples)
-        )
+        if draft.entries != self._entries:
+            old, placed = self._entries, self._table.by_key()
+            self._entries = draft.entries
+            self._table = lay_out(placed[k] if old.get(k) is e else e for k, e in draft.entries.items())
+        head = next_head(draft.contents, self._table, self._versions)
+        return Output(path, head, media_area(self._table, store.samples))

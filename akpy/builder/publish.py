@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+from akpy.bank.media import PIECE_BYTES
 from akpy.bank.watching import STAGING_PREFIX, SWAPPING
 from akpy.builder.audio import Progress
 
@@ -37,7 +38,7 @@ def publish(
 
 
 def _write(path: Path, content: Iterable[bytes]) -> None:
-    with path.open("wb") as file:
+    with path.open("wb", buffering=PIECE_BYTES) as file:
         file.writelines(content)
         file.flush()
         # Without this a power cut can keep the rename and lose the data.
