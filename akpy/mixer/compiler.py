@@ -14,10 +14,12 @@ from akpy.mixer.kernels.filters import run_filters
 from akpy.mixer.kernels.graphs.commands import command_graph
 from akpy.mixer.kernels.graphs.running import free_notes, launch, run_graphs
 from akpy.mixer.kernels.lanes import mix_lane
+from akpy.mixer.kernels.metering import meter_bus, read_meters, tap_block
 from akpy.mixer.kernels.pages import must_wait, read_pages, wait
 from akpy.mixer.kernels.playback import callback, hand_over
 from akpy.mixer.kernels.resampler import convolve, convolve_ints, int_products, products
 from akpy.mixer.kernels.source import read_span
+from akpy.mixer.kernels.tapping import describe, new_entry, tell
 from akpy.mixer.kernels.tree import refresh
 from akpy.mixer.kernels.unpacking import UNPACKING_ENTRIES
 from akpy.mixer.native import SYMBOL_PREFIX, target_machine
@@ -31,8 +33,11 @@ _ALWAYS_INLINE = (
     *(refresh, assess, mix_lane, read_span),
 )
 
-#: Kernels that only streams and graphs call. Inlined, they slow down the voices that play from memory.
-_NEVER_INLINE = (must_wait, read_pages, wait, command_graph, free_notes, launch, run_graphs)
+#: Kernels that only streams, graphs and taps call. Inlined, they slow down the voices that play from memory.
+_NEVER_INLINE = (
+    *(must_wait, read_pages, wait, command_graph, free_notes, launch, run_graphs),
+    *(describe, tell, new_entry, meter_bus, read_meters, tap_block),
+)
 
 
 def compile_module() -> Any:

@@ -43,6 +43,8 @@ class Library:
         self.submit = ctypes.PYFUNCTYPE(integer, pointer, pointer)(self._address("submit"))
         self.collect = ctypes.PYFUNCTYPE(integer, pointer, pointer)(self._address("collect"))
         self.drain = ctypes.PYFUNCTYPE(None, pointer)(self._address("drain"))
+        self.get_word = ctypes.PYFUNCTYPE(integer, pointer)(self._address("get_word"))
+        self.put_word = ctypes.PYFUNCTYPE(None, pointer, integer)(self._address("put_word"))
         self.render = ctypes.CFUNCTYPE(integer, pointer, pointer, integer, integer)(self._address("render"))
         self.measure = ctypes.PYFUNCTYPE(ctypes.c_double, pointer, pointer, integer)(self._address("measure"))
         self.unpack = ctypes.CFUNCTYPE(integer, pointer)(self._address("unpack"))

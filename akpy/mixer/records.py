@@ -136,6 +136,7 @@ class Track(Record):
     parent: Track
     not_before: int  # a frame of the engine's clock
     open: bool  # more items may come, so an empty queue is not the end
+    playing_id: int  # for the taps
     fade: Ramp = embedded()  # in at the start and out at a stop; it reaches child tracks too
     in_step: bool  # it has its parent's clock and pause, and its voices keep to that clock
     pace: Node  # its gain is a factor of the speed

@@ -5,9 +5,10 @@ from __future__ import annotations
 from enum import IntEnum
 
 from akpy.mixer.chains import Chain
-from akpy.mixer.layout import Ptr, Record, array, f32, record
+from akpy.mixer.layout import Ptr, Record, array, embedded, f32, record
 from akpy.mixer.levels import Cell, Node
 from akpy.mixer.space import Attenuation, Emitter, Reference
+from akpy.mixer.taps import Meter, Tag
 
 MAX_SENDS = 4
 
@@ -29,6 +30,7 @@ class Comeback(IntEnum):
 class Limit(Record):
     most: int
     kills: bool
+    number: int  # for the taps
 
     contest: int  # the one that `count` belongs to
     count: int
@@ -82,6 +84,9 @@ class Bus(Record):
     duck_count: int
     hdr: Hdr  # its own, or that of the bus above it that has one
     slider: float
+    is_muted: int
+    is_soloed: int  # it takes the voices that a solo has sidelined
+    is_withheld: int  # it feeds its sends alone
 
     revision: int  # rises when any of the next four, or the voice node, changes
     reach: float  # the gain from here to the output
@@ -97,6 +102,8 @@ class Bus(Record):
     settling: int
     used: bool  # in this slice
     was_used: bool
+    withheld: float  # follows `is_withheld` over a declick
+    meter: Meter = embedded()
 
 
 @record
@@ -115,5 +122,6 @@ class Route(Record):
     inner_limits: int  # the first so many lie within a graph; to the others all its voices are one
     discards_newest: bool
     game_sends: bool
+    tag: Tag
     send_count: int
     sends: Ptr[Send] = array(MAX_SENDS)

@@ -11,6 +11,7 @@ from akpy.mixer.protocol import BATCH_SLOTS, NOTICE_SLOTS, BatchSlot, Notice, Ri
 from akpy.mixer.records import MAX_RATIO, Item, Span, Track
 from akpy.mixer.routes import MAX_SENDS, Bus
 from akpy.mixer.space import GAME_SENDS, Emitter, Muffling, Reference
+from akpy.mixer.taps import Taps
 
 #: The floats in a vector, and so the channels that are filtered at once.
 LANES = 16
@@ -145,6 +146,10 @@ class Voice(Record):
     dry: float
     wet: float
     loudness: float  # as HDR sees it
+    serial: int  # these four are for the taps
+    told: int  # the last `Cause` for which it was said to be virtual, or -1
+    limit: int  # the number of the limit that it last lost to
+    is_stopped: bool
     octaves: Ptr[float] = array(FILTERS)
     entry: Ramp = embedded()  # dips, on the track's clock
     exit: Ramp = embedded()
@@ -275,6 +280,7 @@ class Mixer(Record):
     clipped: int
     underruns: int
     lost_markers: int
+    taps: Taps = embedded()
 
     first_unsent: Notice
     last_unsent: Notice

@@ -16,12 +16,14 @@ from akpy.mixer.kernels.geometry import (
 )
 from akpy.mixer.kernels.limits import dies_unheard, dismiss, kill
 from akpy.mixer.kernels.ramps import curve_at
+from akpy.mixer.kernels.tapping import tell
 from akpy.mixer.kernels.tree import gain_of, refresh
 from akpy.mixer.levels import Level, Stops
 from akpy.mixer.records import MAX_RATIO
 from akpy.mixer.routes import Bus, Inaudible, Route
 from akpy.mixer.space import GAME_SENDS, Muffling
 from akpy.mixer.state import ONE, Mixer, Voice
+from akpy.mixer.taps import Cause, Change
 
 _PITCH, _LOWPASS, _HIGHPASS = map(int, (Level.PITCH, Level.LOWPASS, Level.HIGHPASS))
 _MIN_RATIO = 1 / 1024
@@ -201,6 +203,7 @@ def reconsider(mixer: Mixer, voice: Voice) -> None:
             set_rank(mixer, voice, -1)
             # An envelope starts from silence, and an LFO passes through it.
             if dies_unheard(voice) and not node.is_modulated and not voice.is_spared:
+                tell(mixer, voice, Change.KILL, Cause.THRESHOLD, 0)
                 kill(mixer, voice, False)
     if node.stops and not voice.is_spared:
         dismiss(mixer, voice, node.stops == Stops.TRACK)

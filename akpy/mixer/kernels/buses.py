@@ -2,6 +2,7 @@
 
 from akpy.mixer.kernels.dialect import kernel
 from akpy.mixer.kernels.effects.chain import run_chain
+from akpy.mixer.kernels.metering import meter_bus
 from akpy.mixer.kernels.tree import gain_of, refresh
 from akpy.mixer.kernels.vectors import counting, load, splat, store
 from akpy.mixer.layout import Ptr, f32
@@ -108,7 +109,7 @@ def finish_bus(mixer: Mixer, bus: Bus) -> float:
     if bus.chain:
         run_chain(mixer, bus.chain, bus.buffer)
     refresh(mixer, bus.node)
-    target = gain_of(bus.node) * bus.slider
+    target = 0.0 if bus.is_muted else gain_of(bus.node) * bus.slider
     has_changed = target != bus.target
     for index in range(bus.send_count):
         send = bus.sends[index]
@@ -132,6 +133,14 @@ def finish_bus(mixer: Mixer, bus: Bus) -> float:
         feed(mixer, send.bus, bus, start * send.gain, bus.gain * level)
         send.gain = level
     return start
+
+
+@kernel
+def feed_parent(mixer: Mixer, bus: Bus, start: float) -> None:
+    step = mixer.frames / mixer.declick
+    before = bus.withheld if bus.was_used else bus.is_withheld
+    bus.withheld = min(before + step, 1.0) if bus.is_withheld else max(before - step, 0.0)
+    feed(mixer, bus.parent, bus, start * (1.0 - before), bus.gain * (1.0 - bus.withheld))
 
 
 @kernel
@@ -166,6 +175,8 @@ def mix_buses(mixer: Mixer, target: Ptr[f32]) -> None:
             write_master(mixer, target)
         elif bus.used:
             start = finish_bus(mixer, bus)
-            feed(mixer, bus.parent, bus, start, bus.gain)
+            if mixer.taps.levels:
+                meter_bus(mixer, bus, start)
+            feed_parent(mixer, bus, start)
         bus.was_used = bus.used
         bus.used = False

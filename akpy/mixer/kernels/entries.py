@@ -9,10 +9,12 @@ from akpy.mixer.kernels.geometry import measure
 from akpy.mixer.kernels.graphs.running import run_graphs
 from akpy.mixer.kernels.lanes import flush_lanes, ring_out
 from akpy.mixer.kernels.limits import contest
+from akpy.mixer.kernels.metering import begin_taps, tap_block
 from akpy.mixer.kernels.naps import wake_the_approaching
 from akpy.mixer.kernels.rendering import prepare_for, render_voice
 from akpy.mixer.kernels.rings import collect, publish, submit
 from akpy.mixer.kernels.scheduler import attend_watched, prune_watched, work_agenda
+from akpy.mixer.kernels.tapping import get_word, put_word
 from akpy.mixer.kernels.vectors import prefetch
 from akpy.mixer.kernels.voices import close_ranks
 from akpy.mixer.layout import Ptr, f32
@@ -101,6 +103,7 @@ def mix_slice(mixer: Mixer, target: Ptr[f32]) -> None:
 @kernel
 def mix_block(mixer: Mixer, target: Ptr[f32]) -> None:
     mixer.next_block += mixer.block_size
+    began = begin_taps(mixer)
     take_batches(mixer, COMMANDS_PER_BLOCK)
     start = 0
     while start < mixer.block_size:
@@ -108,6 +111,7 @@ def mix_block(mixer: Mixer, target: Ptr[f32]) -> None:
         mixer.frames = min(SLICE - (mixer.now % SLICE if mixer.graphs else 0), mixer.block_size - start)
         mix_slice(mixer, target + start * mixer.channels)
         start += mixer.frames
+    tap_block(mixer, target, began)
     publish(mixer)
 
 
@@ -146,4 +150,4 @@ def drain(mixer: Mixer) -> None:
     publish(mixer)
 
 
-ENTRIES = (submit, collect, drain, render, measure)
+ENTRIES = (submit, collect, drain, render, measure, get_word, put_word)

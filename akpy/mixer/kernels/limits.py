@@ -1,18 +1,20 @@
 """Decides which voices are mixed, when more want to be than their limits allow."""
 
 from akpy.mixer.kernels.dialect import kernel
+from akpy.mixer.kernels.tapping import tell
 from akpy.mixer.kernels.transport import ends_sooner, stop, turn_dip, update_transport
 from akpy.mixer.layout import NULL, Ptr
 from akpy.mixer.records import Link, Track
 from akpy.mixer.routes import Inaudible, Limit, Route
 from akpy.mixer.state import RANKS, Mixer, Voice
+from akpy.mixer.taps import Cause, Change
 
 
 @kernel
 def stop_voice(mixer: Mixer, voice: Voice, frame: int, frames: int, shape: Ptr[float]) -> None:
     if not voice.exiting or ends_sooner(mixer, voice.track, voice.exit, frame, frames):
         turn_dip(mixer, voice.track, voice.exit, 1.0, frame, frames, shape)
-        voice.exiting = voice.enveloped = True
+        voice.exiting = voice.enveloped = voice.is_stopped = True
         voice.seat.wake_frame = 0
 
 
@@ -120,8 +122,10 @@ def judge(mixer: Mixer, voice: Voice, has_place: bool) -> bool:
             track.counted = mixer.contests
         grant(voice)
         return True
+    voice.limit = limit.number if limit else 0
     if (limit and limit.kills) or dies_unheard(voice):
         mixer.stolen += 1
+        tell(mixer, voice, Change.KILL, Cause.LIMIT if limit else Cause.MAX_VOICES, 0)
         kill(mixer, voice, not full_limit(mixer, route, route.inner_limits))
     else:
         voice.is_granted = False

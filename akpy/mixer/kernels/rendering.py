@@ -10,6 +10,7 @@ from akpy.mixer.kernels.scheduler import start_crossfade_if_due
 from akpy.mixer.kernels.shortcut import is_plain, mix_plainly
 from akpy.mixer.kernels.source import pull, read_ahead, silence_rows
 from akpy.mixer.kernels.strips import aim_strip, free_strip, start_leaving, take_strip
+from akpy.mixer.kernels.tapping import tell_state
 from akpy.mixer.kernels.vectors import prefetch, splat, store
 from akpy.mixer.kernels.voices import announce, end_voice, leads_into, rewind
 from akpy.mixer.layout import NULL, Ptr, f32
@@ -114,6 +115,8 @@ def render_voice(mixer: Mixer, voice: Voice, index: int) -> None:
     if voice.is_asleep:
         wake(mixer, voice)
     assess(mixer, voice)
+    if mixer.taps.changes:
+        tell_state(mixer, voice)
     first, cutoff = voice.offset, track.cutoff
     if voice.exiting:
         cutoff = min(cutoff, offset_of(mixer, track, voice.exit.begins + voice.exit.frames))

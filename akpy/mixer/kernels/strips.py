@@ -11,7 +11,9 @@ from akpy.mixer.kernels.panning import pan
 from akpy.mixer.kernels.rings import release
 from akpy.mixer.layout import NULL
 from akpy.mixer.levels import HIGHPASS_OFF_HZ, LOWPASS_OFF_HZ
+from akpy.mixer.routes import Bus, Route
 from akpy.mixer.state import FILTERS, OUTLETS, REACH, Filter, Mixer, Strip, Voice
+from akpy.mixer.taps import Hearing
 
 _HIGHEST_OCTAVE = math.log2(LOWPASS_OFF_HZ)
 _LOWEST_OCTAVE = math.log2(HIGHPASS_OFF_HZ)
@@ -52,6 +54,13 @@ def aim_filters(mixer: Mixer, voice: Voice) -> bool:
 
 
 @kernel
+def is_let_into(route: Route, bus: Bus) -> bool:
+    """Mutes and solos act here alone, so that a voice keeps its place among the others."""
+    hearing = route.tag.hearing if route.tag else 0
+    return hearing == 0 or (hearing == Hearing.SIDELINED and bus.is_soloed != 0)
+
+
+@kernel
 def aim_outlets(voice: Voice) -> bool:
     strip, route = voice.strip, voice.item.route
     outlets = strip.outlets
@@ -73,12 +82,13 @@ def aim_outlets(voice: Voice) -> bool:
             outlets[slot].bus, outlets[slot].gain, outlets[slot].target = bus, 0.0, 0.0
             strip.outlet_count += 1
 
-    changed = outlets[0].target != voice.dry
-    outlets[0].target = voice.dry
+    dry = voice.dry if is_let_into(route, voice.bus) else 0.0
+    changed = outlets[0].target != dry
+    outlets[0].target = dry
     for slot in range(1, strip.outlet_count):
         target = 0.0
         for index in range(sends_of(route)):
-            if send_bus(route, index) == outlets[slot].bus:
+            if send_bus(route, index) == outlets[slot].bus and is_let_into(route, outlets[slot].bus):
                 target += voice.wet * send_gain(route, index)
         changed |= target != outlets[slot].target
         outlets[slot].target = target

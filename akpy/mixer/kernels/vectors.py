@@ -178,6 +178,11 @@ def counting() -> Vec:
     """Return 1, 2, ... 16."""
 
 
+@primitive(lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
+def larger(a: Vec, b: Vec) -> Vec:
+    """Return the larger of each pair of lanes, or that of `b` if either is NaN."""
+
+
 @primitive(_store_sums)
 def store_sums(target: Ptr[f32], a: Vec, b: Vec, c: Vec, d: Vec, e: Vec, f: Vec, g: Vec, h: Vec) -> None:
     """Write 8 floats: the sum of the lanes of each vector."""

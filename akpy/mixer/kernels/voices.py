@@ -9,10 +9,12 @@ from akpy.mixer.kernels.limits import stop_voice
 from akpy.mixer.kernels.ramps import aim
 from akpy.mixer.kernels.rings import notify
 from akpy.mixer.kernels.strips import forget_history
+from akpy.mixer.kernels.tapping import tell, why_virtual
 from akpy.mixer.layout import NULL, Ptr
 from akpy.mixer.protocol import Report
 from akpy.mixer.records import Item, Link, Span, Track
 from akpy.mixer.state import ONE, Mixer, Seat, Slab, Voice
+from akpy.mixer.taps import Cause, Change
 
 
 @kernel
@@ -47,6 +49,8 @@ def rewind(voice: Voice) -> None:
 
 @kernel
 def take_item(mixer: Mixer, voice: Voice, item: Item) -> None:
+    mixer.taps.voices += 1
+    voice.serial, voice.told = mixer.taps.voices, -1
     voice.item = item
     item.voice = voice
     item.voice_count = 1
@@ -59,6 +63,9 @@ def take_item(mixer: Mixer, voice: Voice, item: Item) -> None:
 @kernel
 def leave_item(mixer: Mixer, voice: Voice, offset: int) -> None:
     item = voice.item
+    if mixer.taps.changes:
+        is_stopped = voice.is_stopped or voice.track.cutoff <= offset
+        tell(mixer, voice, Change.END, Cause.STOP * is_stopped, offset)
     if item.voice == voice:
         item.voice = NULL
     item.voice_count -= 1
@@ -74,6 +81,9 @@ def announce(mixer: Mixer, voice: Voice, offset: int) -> None:
     while track and not track.heard:
         track.heard = True
         track = track.parent
+    if mixer.taps.changes and (voice.strip or not voice.is_spared):
+        voice.told = why_virtual(voice)
+        tell(mixer, voice, Change.START, voice.told, offset)
     item = voice.item
     if item.reports:
         frames = frames_left(voice) * ONE / voice.step_target
@@ -109,6 +119,8 @@ def take_seat(mixer: Mixer, voice: Voice) -> None:
     seat.voice = voice
     seat.wake_frame = 0
     seat.rank = -1
+    voice.serial = voice.limit = 0
+    voice.is_stopped = False
     voice.track.busy += 1
     count_on_buses(mixer, voice.bus, 1)
 

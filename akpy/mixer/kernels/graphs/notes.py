@@ -8,6 +8,7 @@ from akpy.mixer.kernels.dialect import copy, kernel
 from akpy.mixer.kernels.graphs.picking import draw, pick
 from akpy.mixer.kernels.limits import stop_voice
 from akpy.mixer.kernels.rings import notify, stage
+from akpy.mixer.kernels.tapping import tell
 from akpy.mixer.kernels.tree import combine
 from akpy.mixer.kernels.voices import frames_left, has_room, start_voice
 from akpy.mixer.layout import NULL
@@ -16,6 +17,7 @@ from akpy.mixer.protocol import Report
 from akpy.mixer.records import Item
 from akpy.mixer.runs import MOST_VOICES, Note, Run, Wave, Wiring, Workshop
 from akpy.mixer.state import ONE, Mixer, Voice
+from akpy.mixer.taps import Cause, Change
 from akpy.mixer.templates import Template
 
 _GAIN, _PITCH, _LOWPASS, _HIGHPASS, _PAN = map(int, Level)
@@ -138,6 +140,8 @@ def make_room(mixer: Mixer, run: Run, wave: Wave, time: float) -> int:
         wiring.has_flooded = report(mixer, Report.FLOODED, wiring, mixer.now, index)
     # One slot is kept for the voice that fades out.
     if own and (lasting >= MOST_VOICES or own == wave.slots - 1):
+        if oldest.item.voice:
+            tell(mixer, oldest.item.voice, Change.KILL, Cause.GRAPH, 0)
         stop_note(mixer, run, oldest, time)
         mixer.stolen += 1
     elif lasting >= MOST_VOICES:

@@ -1,0 +1,1 @@
+"""Lets tools watch the mix, record it, and mute or solo parts of it."""
