@@ -24,6 +24,8 @@ from akpy.engine.emitters import Crowd, Emitter, Space, Vector
 from akpy.engine.graphs.workshop import Workshop
 from akpy.engine.instances import Instance, Stage
 from akpy.engine.items import Item
+from akpy.engine.monitoring.monitor import Monitor
+from akpy.engine.monitoring.mutes import Mutes
 from akpy.engine.music.position import SegmentInfo
 from akpy.engine.music.score import scores_in
 from akpy.engine.paths import LoadedBank
@@ -53,7 +55,9 @@ class Director:
         self.mixer, self.space, self._offline = mixer, space, offline
         self.syncs = syncs = Syncs(mixer, space, init, seed)
         self.buses = Buses(syncs, init)
-        router = Router(syncs, self.buses, init)
+        self.mutes = Mutes(mixer, self.buses)
+        self.monitor = Monitor(mixer, self.buses, self.mutes.labels, offline)
+        router = Router(syncs, self.buses, self.mutes.labels, init)
         faults: deque[AkError] = deque()
         self.streams = streams = Feeder(mixer, offline, faults)
         alarm_lead = mixer.state.block_size
@@ -117,6 +121,8 @@ class Director:
                     mixer.commit()
                     mixer.drain()
                     most = min(most, OFFLINE_FRAMES)
+                if self.monitor.is_on:
+                    most = min(most, self.monitor.keep_up())
                 done = mixer.library.render(mixer.address, address, most, 1)
                 address += 4 * channels * done
                 frames -= done
@@ -138,6 +144,7 @@ class Director:
             self._read_notices()
             self.stage.graphs.posts.clear()
             self.streams.close()
+            self.monitor.close()
             for scope in self.syncs.game.family():
                 scope.nodes.clear()
             self.mixer.state.real_voices = self.mixer.state.virtual_voices = 0

@@ -74,6 +74,7 @@ class Path:
         self.salt = mix(0, get_id(definition.key))
         self.depth: int = parent.depth + 1 if parent else 0
         self.keys: frozenset[str] = (parent.keys if parent else frozenset()) | {definition.key}
+        self.line: tuple[str, ...] = (*(parent.line if parent else ()), definition.key)
         self.bus: str = definition.bus or (parent.bus if parent else MASTER_BUS)
         above = parent.highest_pitch if parent else 0.0
         self.highest_pitch: float = highest_pitch(definition.properties) + above

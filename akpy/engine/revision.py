@@ -30,6 +30,7 @@ def revise(director: Director, init: Init | None, banks: Mapping[LoadedBank, Loa
     if init:
         stage.syncs.revise(init)
         stage.buses.revise(init)
+        director.mutes.apply()
         stage.router.revise(init)
         adjust_buses_again(stage)
         for emitter in {scope.emitter for scope in scopes if scope.emitter.sends}:

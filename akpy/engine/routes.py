@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from ctypes import addressof
 
 from akpy.engine.buses import Buses
+from akpy.engine.monitoring.labels import Labels
 from akpy.engine.paths import Path
 from akpy.engine.properties import Recipe, curve_of, on_scale
 from akpy.engine.scopes import Scope
@@ -19,8 +20,8 @@ from akpy.model.space import Attenuation, Cone
 
 
 class Router:
-    def __init__(self, syncs: Syncs, buses: Buses, init: Init) -> None:
-        self._syncs, self._buses = syncs, buses
+    def __init__(self, syncs: Syncs, buses: Buses, labels: Labels, init: Init) -> None:
+        self._syncs, self._buses, self._labels = syncs, buses, labels
         self._attenuations: dict[str, space.Attenuation] = {}
         self._mufflings: list[space.Muffling] = []
         self.revise(init)
@@ -59,6 +60,7 @@ class Router:
             limit_count=len(limits),
             discards_newest=bool(limits) and limits[0][1].discards_newest,
             game_sends=inherited.get("game_sends", False),
+            tag=self._labels.tag_for(path, buses.lines[path.bus]),
             send_count=len(sends),
         )
         for slot, (send, node) in enumerate(zip(sends, nodes, strict=True)):
@@ -74,7 +76,7 @@ class Router:
     def _counter(self, scope: Scope, owner: Target, limit: Limit) -> routes.Limit:
         holder = scope.nearest(ModulatorScope.OBJECT) if limit.per_object else self._syncs.game
         if owner not in holder.limits:
-            holder.limits[owner] = routes.Limit(limit.count, limit.kills)
+            holder.limits[owner] = routes.Limit(limit.count, limit.kills, self._labels.number_limit(owner))
         return holder.limits[owner]
 
 

@@ -15,8 +15,10 @@ from akpy.engine.values import Value
 from akpy.mixer import routes
 from akpy.mixer.sinc import aligned_zeros
 from akpy.mixer.state import ROW
+from akpy.mixer.taps import Meter
 from akpy.model.effects import EffectKind
 from akpy.model.events import Target, TargetKind
+from akpy.model.ids import get_id
 from akpy.model.mixing import Duck
 from akpy.model.project import Bus
 
@@ -36,6 +38,7 @@ class Strand:
             voice_node=self.node.address,
             buffer=self._buffer.ctypes.data,
             slider=1.0,
+            meter=Meter(get_id(bus.name)),
         )
         self.address: int = addressof(self.record)
         self._chain = None

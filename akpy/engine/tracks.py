@@ -24,7 +24,7 @@ NO_FADE = Fade()
 #: How long a game may stall before a track runs out of queued items.
 HORIZON_SECONDS = 3.0
 
-_make_track = maker(records.Track, "open")
+_make_track = maker(records.Track, "playing_id")
 
 
 class Start(NamedTuple):
@@ -66,7 +66,9 @@ class Track:
         self.items: dict[int, Item] = {}  # all that the mixer has not let go of
         self.queued: deque[Item] = deque()  # those that have not begun, and are not cut
         self.next_ordinal = 0
-        self.record = _make_track(0, parent.address if parent else 0, start.not_before, self.is_open)
+        self.record = _make_track(
+            0, parent.address if parent else 0, start.not_before, self.is_open, instance.id
+        )
         if start.fade.seconds:
             frames = stage.syncs.frames(start.fade.seconds)
             self.record.fade = Ramp(1.0, 0.0, start.delay, frames, shape_address(start.fade.shape))
