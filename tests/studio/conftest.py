@@ -1,5 +1,6 @@
 """One server and one browser for all tests. Each test gives the server's project new files."""
 
+import itertools
 import shutil
 
 import pytest
@@ -7,6 +8,9 @@ import pytest
 from akpy.studio.server import Server
 from benchmarks.browser import MISSING, chromium, find_chromium
 from tests.rig import Wav
+from tests.studio.playing import Ears
+
+_SILENT = {"device": "none", "channels": 1}
 
 
 @pytest.fixture(scope="package")
@@ -15,6 +19,7 @@ def server(tmp_path_factory):
     folder.mkdir()
     (folder / "test.ak").touch()
     with Server(folder) as server:
+        server.studio.player.options = dict(_SILENT)
         yield server
 
 
@@ -34,6 +39,23 @@ def project(server):
         return root / "test.ak"
 
     return write
+
+
+@pytest.fixture
+def player(server):
+    """The own engine is mono, has no device, and is closed before and after the test."""
+    player = server.studio.player
+    player.detach()
+    yield player
+    player.detach()
+    player.options = dict(_SILENT)
+
+
+@pytest.fixture
+def ears(tmp_path):
+    """Give `ears(engine)`, which hears what that puts out from then on."""
+    numbers = itertools.count()
+    return lambda engine: Ears(engine, tmp_path / f"heard {next(numbers)}.wav")
 
 
 @pytest.fixture(scope="package")
