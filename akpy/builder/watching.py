@@ -109,13 +109,17 @@ class ProjectWatcher(Watcher[ProjectEdition]):
 
     def _load(self) -> Loaded:
         loaded = with_attachments(self._reloader.load())
-        old, new = self._project, loaded.project
+        old, new = self._project, self._completed(loaded)
         project = Project(
             reusing_init(old.init, new.init),
             reusing(old.objects, new.objects.items()),
             reusing(old.events, new.events.items()),
         )
         return evolve(loaded, project=project)
+
+    def _completed(self, loaded: Loaded) -> Project:
+        """Return the project that is to be built. The studio adds to it."""
+        return loaded.project
 
     def _read_audio(self, project: Project) -> None:
         audio = self._audio

@@ -17,6 +17,7 @@ from akpy.model.errors import AkError
 from akpy.model.syncs import GroupKind, GroupRef, Parameter
 
 if TYPE_CHECKING:
+    from akpy.engine.link.server import Link
     from akpy.engine.reloading import Reloader
 
 _logger = logging.getLogger("akpy")
@@ -39,6 +40,7 @@ class Core:
         self.playing_ids = itertools.count(1)
         self.is_closed = False
         self.reloader: Reloader | None = None
+        self.link: Link | None = None
         self.crowds: deque[Crowd] = deque(maxlen=8)
         #: Faults from other threads, which `update` passes on.
         self.faults = director.stage.faults

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Mapping, Sequence
+import operator
+from collections.abc import Iterable, Mapping, Sequence
 from ctypes import addressof
 from typing import Any
 
@@ -119,7 +120,7 @@ class Crowd:
 
 
 class Space:
-    """The first three methods only convert. The others are commands, or for the director."""
+    """The first four methods only convert. The others are commands, or for the director."""
 
     def __init__(self, mixer: MixerHost, axes: str, units_per_metre: float) -> None:
         self._mixer, self.axes = mixer, axes
@@ -135,6 +136,10 @@ class Space:
     def to_metres(self, place: Sequence[float]) -> Vector:
         (x, y, z), scales = self._order, self._scales
         return place[x] * scales[0], place[y] * scales[1], place[z] * scales[2]
+
+    def from_metres(self, metres: Iterable[float]) -> list[float]:
+        place = dict(zip(self._order, map(operator.truediv, metres, self._scales), strict=True))
+        return [place[axis] for axis in range(3)]
 
     def rows_to_metres(self, places: NDArray[np.float64]) -> NDArray[np.float64]:
         return np.ascontiguousarray(places[:, self._order] * self._scales)

@@ -20,6 +20,7 @@ from akpy.engine.core import Core
 from akpy.engine.director import Director
 from akpy.engine.emitters import AXES, Space
 from akpy.engine.externals import Source
+from akpy.engine.link.server import Link
 from akpy.engine.live import LiveRunner
 from akpy.engine.objects import Bus, GameObject
 from akpy.engine.output.device import DeviceOutput
@@ -62,7 +63,10 @@ class Engine:
     """Plays the banks in the folder `banks`: on a device, or with `offline=True` into arrays.
 
     With `watch=True` the folder may also be a project, and what plays follows the changes to its files.
+    With `allow_studio=True`, the same user's `akpy studio` can attach to it.
     """
+
+    _open_watcher = staticmethod(open_watcher)
 
     def __init__(
         self,
@@ -83,6 +87,7 @@ class Engine:
         language: Name | None = None,
         on_error: Callable[[AkError], object] | None = None,
         watch: bool = False,
+        allow_studio: bool = False,
     ) -> None:
         self._sample_rate = arguments.whole_number(sample_rate, "sample_rate", 8_000, 192_000)
         self._channels = arguments.whole_number(channels, "channels", 1, max(OUTPUT_LAYOUTS))
@@ -108,8 +113,10 @@ class Engine:
         if on_error is not None and not callable(on_error):
             raise AkError(f"on_error must be a function of one argument, not {on_error!r}")
 
+        allow_studio = arguments.flag(allow_studio, "allow_studio")
+
         self._lifeline = _Lifeline()
-        watcher = open_watcher(Path(banks)) if watch else None
+        watcher = self._open_watcher(Path(banks)) if watch else None
         if watcher:
             weakref.finalize(self._lifeline, watcher.close)
         edition = watcher.edition if watcher else open_banks(Path(banks))
@@ -136,6 +143,8 @@ class Engine:
         if runner:
             # Registered after sounddevice's own handler, so that it runs while PortAudio is still there.
             atexit.register(self._shut_down)
+        if allow_studio:
+            core.link = Link(core, Path(banks))
 
     def __enter__(self) -> Self:
         return self
@@ -162,6 +171,11 @@ class Engine:
     def frame(self) -> int:
         """The first frame of the first block not yet mixed, on which a commit now would take effect."""
         return self._core.director.mixer.state.next_block
+
+    @property
+    def studio_address(self) -> str | None:
+        """With `allow_studio`, where the studio can attach. It holds the token."""
+        return self._core.link.address if self._core.link else None
 
     @property
     def reloads(self) -> int:
@@ -370,6 +384,8 @@ def _open_output(
 
 def _shut_down(core: Core, runner: LiveRunner | None) -> None:
     core.is_closed = True
+    if core.link:
+        core.link.close()
     if core.reloader:
         core.reloader.close()
     if runner:

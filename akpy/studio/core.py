@@ -10,6 +10,7 @@ from typing import Any
 from akpy.model.errors import AkError, Diagnostic
 from akpy.studio.documents import Documents
 from akpy.studio.hub import Hub
+from akpy.studio.player import Player
 from akpy.studio.text import Document
 from akpy.studio.views import VIEWS
 from akpy.studio.workspace import Snapshot, Workspace
@@ -32,6 +33,8 @@ class Studio:
         #: What a view has to end when the studio does.
         self.closing = ExitStack()
         self.closing.callback(self.workspace.close)
+        self.player = Player(self.root, self.hub, self.workspace)
+        self.closing.callback(self.player.close)
 
         files = _Files(self)
         self.hub.serve("files", files.open, files.save, self.documents.undo, self.documents.redo)

@@ -12,6 +12,7 @@ from akpy.engine.graphs.surroundings import Surroundings
 from akpy.engine.instances import Instance
 from akpy.engine.paths import LoadedBank
 from akpy.engine.values import Value
+from akpy.graph.recording import Recording
 from akpy.mixer import runs
 from akpy.mixer.host import MixerHost
 from akpy.mixer.protocol import Op
@@ -33,6 +34,9 @@ class Workshop:
         self._wirings: dict[Wiring, None] = {}
         self._reported: set[str] = set()
         self._is_debugging = False
+        self._watched_key: str | None = None
+        #: The playing ID, the graph's key and the recording.
+        self.watched: deque[tuple[int, str, Recording]] = deque(maxlen=8)
         self._expected_notes = 0
         #: The notes that the mixer has. It needs a voice for each, beside those of all other sounds.
         self.notes = 0
@@ -47,8 +51,9 @@ class Workshop:
         self._expected_notes += wiring.expected_notes
         # Now, as a reload may start voices as soon as its command runs.
         self.reserve()
-        if self._is_debugging:
+        if self._is_debugged(wiring):
             wiring.set_debugging(True)
+            self._keep_if_watched(wiring)
 
     def forget(self, wiring: Wiring) -> None:
         if wiring in self._wirings:
@@ -91,7 +96,25 @@ class Workshop:
         self._time_scale.glide(self._mixer, scale, 0, 0, 0)
 
     def set_debugging(self, is_on: bool) -> None:
-        if is_on != self._is_debugging:
-            self._is_debugging = is_on
-            for wiring in self._wirings:
-                wiring.set_debugging(is_on)
+        self._choose(is_on, self._watched_key)
+
+    def watch(self, key: str | None) -> None:
+        """Debug this one graph for the studio, and keep its latest recordings in `watched`."""
+        self.watched.clear()
+        self._choose(self._is_debugging, key)
+
+    def _choose(self, is_debugging: bool, watched_key: str | None) -> None:
+        before = list(map(self._is_debugged, self._wirings))
+        self._is_debugging, self._watched_key = is_debugging, watched_key
+        for wiring, was_on in zip(self._wirings, before, strict=True):
+            if was_on != self._is_debugged(wiring):
+                wiring.set_debugging(not was_on)
+            self._keep_if_watched(wiring)
+
+    def _is_debugged(self, wiring: Wiring) -> bool:
+        return self._is_debugging or wiring.program.graph.key == self._watched_key
+
+    def _keep_if_watched(self, wiring: Wiring) -> None:
+        key = wiring.program.graph.key
+        if key == self._watched_key and wiring.recording:
+            self.watched.append((wiring._track.instance.id, key, wiring.recording))
