@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 import akpy
 from tests.rig import dc, open_engine, play
+from tests.studio.playing import Game
 
 TEXT = """\
 event go { play g }
@@ -111,6 +112,10 @@ def test_the_palette_adds_a_node_whose_constants_and_name_are_edited(project, vi
     expect(text).to_contain_text("start: timer(1 s)")
 
     interval = node(page, "body[start]").get_by_label("interval")
+    interval.fill("3 Hz")
+    interval.press("Enter")
+    expect(page.locator(".toast")).to_contain_text("takes a time")
+    expect(interval).to_have_value("1 s")
     interval.fill("250 ms")
     interval.press("ArrowUp")
     expect(text).to_contain_text("timer(251 ms)")
@@ -120,3 +125,61 @@ def test_the_palette_adds_a_node_whose_constants_and_name_are_edited(project, vi
     expect(node(page, "clock")).to_contain_class("selected")
     wanted = 'let clock = timer(251 ms)\n    let body = wave("a.wav", rate: 1, start: clock)'
     assert file.read_text() == TEXT.replace('let body = wave("a.wav", rate: 1)', wanted)
+
+
+#: The first play may have to compile.
+PATIENCE = 60_000
+
+
+def test_a_probe_is_scrubbed_step_by_step(project, visit, player):
+    project("""graph g {
+        input each = 1, let tick = timer(100 ms), probe(total, counter(tick) * each), done when time > 250 ms
+    }""")
+    page = visit("graph")
+    step, total = page.locator(".step"), page.locator(".lane", has_text="total").locator("output")
+    on_wire = pin(page, "tick", "out", "tick")
+    page.get_by_label("each", exact=True).fill("2")
+    node(page, "tick").locator("header").click()
+    page.keyboard.press("Space")
+    expect(step).to_contain_text("step 47 ", timeout=PATIENCE)
+    expect(total).to_have_text("6")
+
+    # The third tick is at frame 9600, which is frame 128 of step 37.
+    page.keyboard.press("Shift+ArrowLeft")
+    expect(step).to_contain_text("step 37 ")
+    expect(on_wire).to_have_text("frame 128")
+    page.keyboard.press("ArrowLeft")
+    expect(total).to_have_text("4")
+    expect(on_wire).to_have_text("")
+    page.locator(".chart canvas").click(position={"x": 5, "y": 40})
+    expect(total).to_have_text("2")
+
+
+METER = "event go { play g }\ngraph g { input x = 1, let y = x * 2, probe(y), done when on_stop }"
+
+
+def test_a_playing_graph_follows_its_inputs_its_edits_and_a_stop(project, visit, player):
+    project(METER)
+    page = visit("graph")
+    value = pin(page, "y", "out", "value")
+    page.get_by_role("button", name="Play", exact=True).click()
+    expect(value).to_have_text("2", timeout=PATIENCE)
+    for field, text, wanted in (
+        (page.get_by_label("x", exact=True), "3", "6"),
+        (node(page, "y").get_by_label("b"), "5", "15"),
+    ):
+        field.fill(text)
+        field.press("Enter")
+        expect(value).to_have_text(wanted, timeout=PATIENCE)
+    page.locator(".graph-view").get_by_role("button", name="Stop", exact=True).click()
+    expect(pin(page, "`done`[value]", "out", "value")).to_have_text("frame 0")
+
+
+def test_what_an_attached_game_plays_is_recorded(project, visit, player, tmp_path):
+    project(METER)
+    with Game(tmp_path, METER) as game:
+        player.attach(next(each["id"] for each in player.games() if str(game.banks) in each["banks"]))
+        page = visit("graph")
+        page.get_by_label("Record, whoever").click()
+        game.engine.post_event("go", inputs={"x": 4})
+        expect(pin(page, "y", "out", "value")).to_have_text("8", timeout=PATIENCE)

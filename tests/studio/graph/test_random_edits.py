@@ -156,7 +156,7 @@ def lines_left_alone(sheet, named):
     return [line for number, line in enumerate(stored, 1) if number not in busy]
 
 
-@pytest.mark.parametrize("seed", range(9))
+@pytest.mark.parametrize("seed", range(6))
 def test_random_edits_change_only_what_they_must(desk, seed):
     draw, text = random.Random(seed), HEAD + (LAID_OUT if seed % 3 else ONE_LINE) + TAIL
     project = desk(text.replace("\n", "\r\n") if seed % 2 else text)

@@ -14,4 +14,6 @@ if TYPE_CHECKING:
 
 def attach(studio: "Studio") -> None:
     calls = Calls(studio)
-    studio.hub.serve("graph", calls.graphs, calls.draw, calls.choices, calls.fits, calls.edit, calls.create)
+    studio.hub.serve(
+        "graph", calls.graphs, calls.draw, calls.choices, calls.shapes, calls.fits, calls.edit, calls.create
+    )

@@ -67,9 +67,11 @@ class Calls:
         )
         subjects = palette.subjects(library)
         subjects["object"] += paths
+        return {"entries": list(palette.entries(library, key)), "subjects": subjects}
+
+    def shapes(self) -> dict[str, list[float]]:
         steps = [index / _SHAPE_SAMPLES for index in range(_SHAPE_SAMPLES + 1)]
-        shapes = {shape.name.lower(): [shape.progress(t) for t in steps] for shape in Shape}
-        return {"entries": list(palette.entries(library, key)), "subjects": subjects, "shapes": shapes}
+        return {shape.name.lower(): [shape.progress(t) for t in steps] for shape in Shape}
 
     def fits(self, key: str, node: str, pin: str, is_output: bool) -> dict[str, dict[str, str | None]]:
         """For each pin that the other end of a wire could go to, return why it cannot, or None."""

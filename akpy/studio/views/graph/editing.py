@@ -145,7 +145,7 @@ class Editor:
     def _nest_if_fit(self, box: Box) -> None:
         """Write a plain function where it is used, unless someone has named it or the line gets too long."""
         users = self.sheet.uses().get(box, [])
-        if len(users) != 1 or box.form in (Form.INPUT, Form.VALUE) or box.acts:
+        if len(users) != 1 or box.is_edge or box.acts or Form.VALUE in (box.form, users[0][0].form):
             return
         if name := box.name:
             at = Lines(self.sheet, box) if box.statement else None

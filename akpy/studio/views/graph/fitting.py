@@ -3,7 +3,9 @@
 The language has the last word on every edit. This answers for all pins at once, while a wire is dragged.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import cache
 
 from akpy.dsl.graphs.inputs import WORDS
 from akpy.dsl.graphs.ordering import in_order
@@ -13,7 +15,7 @@ from akpy.graph.checking import mismatch
 from akpy.graph.pins import Pin, Unit, converts
 from akpy.graph.signatures import VALUE
 from akpy.model.graphs import Type
-from akpy.studio.views.graph.sheet import Box, Feed, Form, Sheet, Wire
+from akpy.studio.views.graph.sheet import Box, Feed, Form, Sheet, Uses, Wire
 
 Needs = Callable[[Box, str], set[str]]
 #: A type and a base unit, each None where it is not known.
@@ -80,6 +82,19 @@ class Typing:
     def faults(self) -> Iterator[tuple[Box, str]]:
         return ((box, fault) for box in self._boxes for fault in self.faults_of(box))
 
+    def faults_from(self, changed: Box, uses: Uses) -> list[tuple[Box, str]]:
+        """Return the faults of a box whose feeds have changed, and of all whose type or unit follows."""
+        kept, self._sorts = self._sorts, dict(self._sorts)
+        waiting, visits = [changed], Counter[Box]()
+        for box in waiting:
+            visits[box] += 1
+            if (sort := self.sort(box)) != self._sorts[box] and visits[box] <= len(Type):
+                self._sorts[box] = sort
+                waiting += (user for user, _ in uses[box])
+        faults = [(box, fault) for box in visits for fault in self.faults_of(box)]
+        self._sorts = kept
+        return faults
+
     def faults_of(self, box: Box) -> Iterator[str]:
         sources, own_unit = self._generic_sources(box), self.sort(box)[1]
         if sources and box.signature.choices and not box.signature.generic_type(sources):
@@ -124,26 +139,33 @@ class Fitting:
     """Tries wires on a sheet, and leaves it as it was."""
 
     def __init__(self, sheet: Sheet, needs: Needs) -> None:
-        self._sheet, self._needs = sheet, needs
-        self.typing = Typing(sheet)
+        self.typing, self._uses = Typing(sheet), sheet.uses()
         self._known = set(self.typing.faults())
+        self._needs = needs = cache(needs)
+        self._upstream = cache(lambda wire: _upstream(wire, needs))
 
     def objection(self, wire: Wire, target: Box, pin: str) -> str | None:
         """Return why the wire cannot go there, or None if it can."""
         if not target.input(pin):
             return f"'{target.kind}' has no input '{pin}'"
-        typing, feeds, sort = self.typing, target.feeds, self.typing.sort(target)
-        target.feeds = typing.feeds_with(target, pin, wire)
-        try:
-            if trail := _trail(wire, (target, pin), self._needs):
-                names = " \u2192 ".join(box.name or box.kind for box in (*trail, target))
-                return f"this would close a cycle: {names}; put a delay in it, to use the step before"
-            faults = [(target, fault) for fault in typing.faults_of(target)]
-            if self._known.issuperset(faults) and typing.sort(target) != sort:
-                faults = list(Typing(self._sheet).faults())
-            return next((fault[1] for fault in faults if fault not in self._known), None)
-        finally:
-            target.feeds = feeds
+        if trail := self._trail(wire, target, pin):
+            names = " \u2192 ".join(box.name or box.kind for box in (*trail, target))
+            return f"this would close a cycle: {names}; put a delay in it, to use the step before"
+        feeds, target.feeds = target.feeds, self.typing.feeds_with(target, pin, wire)
+        faults = self.typing.faults_from(target, self._uses)
+        target.feeds = feeds
+        return next((fault[1] for fault in faults if fault not in self._known), None)
+
+    def _trail(self, start: Wire, target: Box, pin: str) -> list[Box]:
+        """Return the boxes through which an input reaches the output `start`, if it does."""
+        reached = self._upstream(start)
+        outputs = (Wire(target, each.name.lower()) for each in target.signature.outputs)
+        step = next((w for w in outputs if w in reached and pin in self._needs(target, w.pin)), None)
+        trail = []
+        while step:
+            trail.append(step.box)
+            step = reached[step]
+        return trail
 
 
 def _upstream(start: Wire, needs: Needs) -> dict[Wire, Wire | None]:
@@ -157,17 +179,6 @@ def _upstream(start: Wire, needs: Needs) -> dict[Wire, Wire | None]:
                 reached[source] = wire
                 waiting.append(source)
     return reached
-
-
-def _trail(start: Wire, goal: tuple[Box, str], needs: Needs) -> list[Box]:
-    """Return the boxes through which the input `goal` reaches an output, if it does."""
-    reached = _upstream(start, needs)
-    step = next((w for w in reached if w.box is goal[0] and goal[1] in needs(w.box, w.pin)), None)
-    trail = []
-    while step:
-        trail.append(step.box)
-        step = reached[step]
-    return trail
 
 
 def edge_feed(sheet: Sheet, output: str) -> Feed | None:

@@ -70,7 +70,7 @@ class Library:
         """Return the inputs on which an output depends within one step."""
         if key := self.used_by(box):
             return inputs_behind(self.sheet(key), output, self.needs)
-        return box.feeds.keys() - {pin.name for pin in box.signature.inputs if pin.is_feedback}
+        return {pin.name for pin in box.signature.inputs if not pin.is_feedback}
 
     def acts(self, box: Box) -> bool:
         key = self.used_by(box)

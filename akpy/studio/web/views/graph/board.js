@@ -142,7 +142,8 @@ export class Board {
     if (!isNew) this.#holdStill(before, ids, change);
     for (const [id, at] of this.#dragged) if (this.elements.has(id)) this.#places.set(id, at);
     this.#place();
-    if (isNew) this.fit();
+    // The bar of inputs may still come or go.
+    if (isNew) queueMicrotask(() => this.fit());
   }
 
   /** Moves the view so that the node which was edited, or else the first, stays where it is on the screen. */

@@ -3,7 +3,7 @@
 import { button, clamp, drag, fill, h, icon } from "../../ui/dom.js";
 import { counted, plain } from "../../ui/format.js";
 import { constantField, defaultField } from "./node.js";
-import { PROMPTS, chooseName } from "./palette.js";
+import { chooseSubject } from "./palette.js";
 import {
   TYPE_COLOURS,
   colourOf,
@@ -65,7 +65,7 @@ export function inspector(session, root, actions) {
   function one(node) {
     const change = (what, more) => session.change({ do: what, node: node.id, ...more });
     const choose = async (event) => {
-      const text = await chooseName(root, event, PROMPTS[node.asks], session.choices.subjects[node.asks]);
+      const text = await chooseSubject(root, event, session.choices(), node.asks);
       if (text) change("subject", { text });
     };
     const types = Object.keys(TYPE_COLOURS).map((type) =>
@@ -125,7 +125,7 @@ export function inspector(session, root, actions) {
   }
 
   function curve(points, save) {
-    const { shapes } = session.choices;
+    const { shapes } = session;
     const plot = plotCurve(points, shapes, element.clientWidth - 24, 120, 10);
     const handle = ([x, y], index) => {
       const circle = svg("circle", { cx: plot.x.at(x), cy: plot.y.at(y), r: 4.5 });

@@ -35,7 +35,7 @@ export function drawNode(session, node, isWired) {
         output,
       ),
       node.name && node.subject && h("div.subject.clipped", node.subject),
-      node.points?.length > 0 && plotCurve(node.points, session.choices.shapes, 130, 40, 5).element,
+      node.points?.length > 0 && plotCurve(node.points, session.shapes, 130, 40, 5).element,
       rows(inputs, outputs),
       spare > 0 && h("div.drawer", rows(spareInputs, spareOutputs)),
     ];

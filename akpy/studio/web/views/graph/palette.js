@@ -6,7 +6,7 @@ import { colourOf, lookOf } from "./parts.js";
 const MOST_SHOWN = 150;
 const WIDENS = { integer: ["number", "signal"], number: ["signal"], trigger: ["boolean"] };
 
-export const PROMPTS = {
+const PROMPTS = {
   object: "A sound, or the path of a file",
   event: "An event",
   message: "The name of a message",
@@ -17,32 +17,29 @@ export const PROMPTS = {
 
 const fits = (given, wanted) => given === wanted || WIDENS[given]?.includes(wanted);
 
-/** Resolves with the `kind` and `subject` of a node that has a pin for `held`, or with nothing. */
-export async function chooseNode(root, at, { entries, subjects }, held) {
+/**
+ * Resolves with the `kind` and `subject` of a node that has a pin for `held`, or with nothing. The lists here
+ * may be promises, so that the field takes keys at once.
+ */
+export async function chooseNode(root, at, choices, held) {
   const suits = ({ takes, gives }) =>
     held.isOutput ? takes.some((each) => fits(held.type, each)) : gives.some((each) => fits(each, held.type));
-  const entry = await choose(
-    root,
-    at,
-    "Add a node",
-    held?.type in WIDENS || ["boolean", "signal"].includes(held?.type) ? entries.filter(suits) : entries,
-  );
+  const entries = choices.then(({ entries }) => (held?.type ? entries.filter(suits) : entries));
+  const entry = await choose(root, at, "Add a node", entries);
   if (!entry?.asks) return entry && { kind: entry.kind, subject: entry.subject };
-  const name = await chooseName(root, at, PROMPTS[entry.asks], subjects[entry.asks]);
+  const name = await chooseSubject(root, at, choices, entry.asks);
   return name && { kind: entry.kind, subject: [name] };
 }
 
+export function chooseSubject(root, at, choices, kind) {
+  const names = choices.then(({ subjects }) => subjects[kind]);
+  return chooseName(root, at, PROMPTS[kind], names);
+}
+
 /** Resolves with one of `names`, or with whatever is typed. */
-export async function chooseName(root, at, prompt, names = []) {
-  return (
-    await choose(
-      root,
-      at,
-      prompt,
-      names.map((title) => ({ title })),
-      true,
-    )
-  )?.title;
+export async function chooseName(root, at, prompt, names) {
+  const entries = Promise.resolve(names).then((all = []) => all.map((title) => ({ title })));
+  return (await choose(root, at, prompt, entries, true))?.title;
 }
 
 /** Lower is better: the whole title, its start, any part of it, and last the summary. */
@@ -86,9 +83,9 @@ function choose(root, { clientX, clientY }, prompt, entries, takesAny = false) {
       h("span.faint", entry.group),
       entry.group && h("span.dots", dots(entry.gives)),
     );
-  const search = (text) => {
+  const search = async (text) => {
     const query = text.trim().toLowerCase();
-    const scored = entries.map((entry) => [score(entry, query), entry]).filter(([each]) => each >= 0);
+    const scored = (await entries).map((entry) => [score(entry, query), entry]).filter(([each]) => each >= 0);
     shown = scored
       .sort((a, b) => a[0] - b[0])
       .slice(0, MOST_SHOWN)
@@ -102,7 +99,7 @@ function choose(root, { clientX, clientY }, prompt, entries, takesAny = false) {
     if (step) highlight(index + step);
     else if (event.key === "Escape") resolve();
     else if (event.key !== "Enter") return;
-    else if (shown[index]) resolve(shown[index]);
+    else entries.then(() => shown[index] && resolve(shown[index]));
     event.preventDefault();
   };
 

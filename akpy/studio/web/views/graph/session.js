@@ -9,7 +9,8 @@ export class Session extends EventTarget {
   picture = null;
   nodes = new Map();
   selected = new Set();
-  choices = { entries: [], subjects: {}, shapes: {} };
+  /** How far each shape of a curve has come, at even steps. */
+  shapes = null;
   #queue = Promise.resolve();
   #drawn = "";
 
@@ -44,6 +45,11 @@ export class Session extends EventTarget {
     });
   }
 
+  /** Resolves with the `entries` of the palette, and the `subjects` that nodes can name. */
+  choices() {
+    return call("graph.choices", { key: this.picture.key });
+  }
+
   select(ids) {
     this.selected = new Set(ids);
     this.#tell("selection");
@@ -53,7 +59,8 @@ export class Session extends EventTarget {
     return [...this.selected].map((id) => this.nodes.get(id));
   }
 
-  #inTurn(work) {
+  /** Async, so that a failure is left uncaught for the frame to show. */
+  async #inTurn(work) {
     const done = this.#queue.then(work);
     this.#queue = done.catch(() => {});
     return done;
@@ -63,8 +70,7 @@ export class Session extends EventTarget {
     const picture =
       this.key === null ? null : await call("graph.draw", { key: this.key, through: this.through });
     const drawn = JSON.stringify(picture);
-    if (picture && (news.isNew || !news.change))
-      this.choices = await call("graph.choices", { key: picture.key });
+    this.shapes ??= await call("graph.shapes");
     if (drawn === this.#drawn && !news.change && !news.isNew) return;
     const isNew = picture?.key !== this.picture?.key;
     this.#drawn = drawn;

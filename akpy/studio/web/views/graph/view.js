@@ -5,13 +5,18 @@ import { call, latestOnly, watch } from "../../frame/link.js";
 import { fillSlot } from "../../frame/slots.js";
 import { showView } from "../../frame/views.js";
 import { button, fill, h, icon, panel, searchField } from "../../ui/dom.js";
+import { secondsText } from "../../ui/format.js";
 import { kindIcon } from "../../ui/kinds.js";
 import { split } from "../../ui/split.js";
+import { Audition } from "./audition.js";
 import { Board } from "./board.js";
+import { Chart } from "./chart.js";
 import { inspector } from "./inspector.js";
 import { chooseName, chooseNode } from "./palette.js";
 import { nameOf } from "./parts.js";
+import { Recording, showValues } from "./recording.js";
 import { Session } from "./session.js";
+import { textOf } from "./text.js";
 import { enableWiring } from "./wiring.js";
 
 fillSlot("actions", ({ kind, name }) => {
@@ -24,6 +29,14 @@ fillSlot("actions", ({ kind, name }) => {
 export function mount(root) {
   const session = new Session();
   const board = new Board(session);
+  const recording = new Recording();
+  const chart = new Chart(session, board, recording);
+  const below = tabbed({
+    Text: textOf(session),
+    Recording: { element: chart.element, tools: transport(root, recording, chart) },
+  });
+  const audition = new Audition(session, recording, () => below.show("Recording"));
+  showValues(session, board, recording);
   let pointer = null;
   const here = () => {
     const { left, top, width, height } = board.element.getBoundingClientRect();
@@ -32,7 +45,7 @@ export function mount(root) {
 
   const actions = {
     async add(at = here(), held = undefined) {
-      const chosen = session.picture && (await chooseNode(root, at, session.choices, held));
+      const chosen = session.picture && (await chooseNode(root, at, session.choices(), held));
       if (chosen) await session.change({ do: "add", ...chosen, joined: held }, { place: board.at(at) });
     },
     async collapse() {
@@ -64,6 +77,7 @@ export function mount(root) {
   const rename = () => root.querySelector('.inspector [data-field="name"]')?.select();
 
   for (const [keys, description, run] of [
+    ["Space", "Play or stop the graph", () => audition.toggle()],
     ["A", "Add a node", () => actions.add()],
     ["Delete", "Delete the selected nodes or wire", actions.remove],
     ["Backspace", "", actions.remove],
@@ -89,13 +103,20 @@ export function mount(root) {
 
   const graphs = graphList(session, root);
   const tools = [
+    audition.buttons,
     trail(session),
     h("span.spacer"),
     button({ icon: "add", label: "Node", title: "Add a node (A)", onclick: () => actions.add() }),
     button({ icon: "auto_awesome_mosaic", title: "Lay out afresh", onclick: () => board.tidy() }),
     button({ icon: "fit_screen", title: "Fit (F)", onclick: () => board.fit() }),
   ];
-  const middle = split("graph board", "down", 0.74, panel(tools, board.element), textPanel(session));
+  const middle = split(
+    "graph board",
+    "down",
+    0.74,
+    panel(tools, audition.controls, board.element),
+    below.element,
+  );
   const side = split(
     "graph side",
     "down",
@@ -112,6 +133,7 @@ export function mount(root) {
       unwatch ??= watch("project", graphs.refresh);
     },
     hide() {
+      audition.leave();
       unwatch = void unwatch?.();
     },
   };
@@ -170,42 +192,50 @@ function trail(session) {
   return element;
 }
 
-/** The graph's text, with the selection marked. A click in it selects the node. */
-function textPanel(session) {
-  const [text, place] = [h("pre.scrolling.text"), h("a")];
-  session.on("selection", () => {
-    const { picture, selection } = session;
-    const letters = [...(picture?.text ?? "")]; // as Python counts them
-    let done = 0;
-    const parts = selection
-      .map((node) => node.span)
-      .sort((a, b) => a[0] - b[0] || b[1] - a[1])
-      .map(([start, end]) => {
-        if (start < done) return [];
-        const before = letters.slice(done, start).join("");
-        return [before, h("mark", letters.slice(start, (done = end)).join(""))];
-      });
-    fill(text, parts, letters.slice(done).join(""));
-    text.querySelector("mark")?.scrollIntoView({ block: "nearest" });
-    place.textContent = picture ? `${picture.path}:${picture.line}` : "";
-    place.onclick = () => showView("project", { path: picture.path, line: picture.line, column: 1 });
+/** The buttons and keys that step through the recording, and where it stands. */
+function transport(root, recording, chart) {
+  const place = h("span.muted.number.step");
+  const moves = [
+    [
+      "Shift+ArrowLeft",
+      "first_page",
+      "Back to a trigger or change",
+      () => recording.seekEvent(chart.lanes, -1),
+    ],
+    ["ArrowLeft", "chevron_left", "One step back", () => recording.seek(recording.index - 1)],
+    ["ArrowRight", "chevron_right", "One step on", () => recording.seek(recording.index + 1)],
+    ["Shift+ArrowRight", "last_page", "On to a trigger or change", () => recording.seekEvent(chart.lanes, 1)],
+    ["End", "sensors", "Follow the newest step", () => recording.seek(null)],
+  ];
+  const buttons = moves.map(([keys, symbol, title, onclick]) => {
+    shortcut(keys, title, onclick, { within: root });
+    return button({ icon: symbol, title: `${title} (${keys.replace("Arrow", "")})`, onclick });
   });
-  session.on("picture", ({ isNew }) => isNew && text.scrollTo(0, 0));
-  text.onclick = () => {
-    const caret = getSelection();
-    if (!caret.isCollapsed || !text.contains(caret.anchorNode)) return;
-    const before = new Range();
-    before.setStart(text, 0);
-    before.setEnd(caret.anchorNode, caret.anchorOffset);
-    const offset = [...before.toString()].length;
-    const around = [...session.nodes.values()].filter(({ span }) => span[0] <= offset && offset <= span[1]);
-    const size = ({ span }) => span[1] - span[0];
-    session.select(
-      around
-        .sort((a, b) => size(a) - size(b))
-        .slice(0, 1)
-        .map((node) => node.id),
-    );
+  recording.addEventListener("change", () => {
+    const step = recording.steps[recording.index];
+    place.textContent =
+      step === undefined ? "" : `step ${step} · ${secondsText(step * recording.stepSeconds)}`;
+    buttons.at(-1).ariaPressed = recording.cursor === null;
+  });
+  return h("span.row", place, h("span", buttons));
+}
+
+/** A panel that shows one of `pages`, each an `element` with its `tools`, by title. */
+function tabbed(pages) {
+  const entries = Object.entries(pages);
+  const tabs = entries.map(([title]) => h("button", { role: "tab", onclick: () => show(title) }, title));
+  const show = (wanted) =>
+    entries.forEach(([title, { element, tools }], index) => {
+      tabs[index].ariaSelected = title === wanted;
+      element.hidden = tools.hidden = title !== wanted;
+    });
+  show(entries[0][0]);
+  const all = Object.values(pages);
+  return {
+    show,
+    element: panel(
+      [tabs, h("span.spacer"), all.map((each) => each.tools)],
+      all.map((each) => each.element),
+    ),
   };
-  return panel([h("h2", "Text"), h("span.spacer"), place], text);
 }

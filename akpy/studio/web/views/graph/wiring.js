@@ -69,9 +69,9 @@ export function enableWiring(session, board, offer) {
       const objection = pin && objections[id]?.[pin.dataset.pin];
       const end = pin && !objection ? board.centreOf(pin) : board.at(to);
       line.setAttribute("d", held.isOutput ? pathOf(start, end) : pathOf(end, start));
-      const { left, top } = board.element.getBoundingClientRect();
+      const { left, top, width } = board.element.getBoundingClientRect();
       Object.assign(reason, { hidden: !objection, textContent: objection ?? "" });
-      reason.style.translate = `${to.clientX - left + 14}px ${to.clientY - top + 18}px`;
+      reason.style.translate = `${Math.min(to.clientX - left + 14, width - reason.offsetWidth - 8)}px ${to.clientY - top + 18}px`;
     };
 
     follow(event, move, (hasMoved, last) => {
