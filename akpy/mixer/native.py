@@ -17,6 +17,7 @@ import pkgutil
 import platform
 import secrets
 import threading
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -71,7 +72,7 @@ def cache_folder() -> Path:
 
 
 def cache_file() -> Path:
-    key = hashlib.sha256(repr((llvmlite.__version__, llvm.get_process_triple(), _processor())).encode())
+    key = hashlib.sha256(repr((llvmlite.__version__, llvm.get_process_triple(), processor())).encode())
     for source in _sources("akpy.mixer"):
         key.update(source)
     return cache_folder() / f"mixer-{key.hexdigest()[:24]}.bin"
@@ -90,38 +91,42 @@ def read_cache(path: Path) -> bytes | None:
 def target_machine() -> Any:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
-    name, features = _processor()
+    name, features = processor()
     is_x86 = platform.machine().lower() in ("x86_64", "amd64")
     return llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
         cpu=name, features=features, opt=3, reloc="static" if is_x86 else "default", jit=True
     )
 
 
-@functools.cache
-def _load_library() -> Library:
-    path = cache_file()
-    code = read_cache(path)
-    if code is None:
-        _logger.warning("akpy is compiling its mixer for this processor, once. Allow it half a minute.")
-        code = _compile()
-        _write_cache(path, code)
-    return Library(code)
-
-
-def _compile() -> bytes:
+def cached_code(path: Path, make: Callable[[], bytes], what: str) -> bytes:
+    """Return the machine code in `path`, having compiled and kept it there if need be."""
+    if (code := read_cache(path)) is not None:
+        return code
     # numba makes millions of objects, and collecting among them takes a fifth of the time.
     was_collecting = gc.isenabled()
     gc.disable()
     try:
-        from akpy.mixer.compiler import compile_module
-
-        return bytes(target_machine().emit_object(compile_module()))
+        code = make()
     finally:
         if was_collecting:
             gc.enable()
+    _write_cache(path, code, what)
+    return code
 
 
-def _write_cache(path: Path, code: bytes) -> None:
+@functools.cache
+def _load_library() -> Library:
+    return Library(cached_code(cache_file(), _compile, "mixer"))
+
+
+def _compile() -> bytes:
+    _logger.warning("akpy is compiling its mixer for this processor, once. Allow it half a minute.")
+    from akpy.mixer.compiler import compile_module
+
+    return bytes(target_machine().emit_object(compile_module()))
+
+
+def _write_cache(path: Path, code: bytes, what: str) -> None:
     temporary = path.with_suffix(f".{secrets.token_hex(4)}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -129,8 +134,9 @@ def _write_cache(path: Path, code: bytes) -> None:
         temporary.replace(path)
     except OSError as error:
         _logger.warning(
-            "akpy cannot keep its compiled mixer in %s (%s), so it will compile again at the next start. "
+            "akpy cannot keep its compiled %s in %s (%s), so it will compile again at the next start. "
             "Set AKPY_CACHE_DIR to a writable folder.",
+            what,
             path.parent,
             error.strerror,
         )
@@ -138,7 +144,7 @@ def _write_cache(path: Path, code: bytes) -> None:
             temporary.unlink()
 
 
-def _processor() -> tuple[str, str]:
+def processor() -> tuple[str, str]:
     """Return the processor's name and features, which numba's own variables can override."""
     name = os.environ.get("NUMBA_CPU_NAME")
     features = os.environ.get("NUMBA_CPU_FEATURES", "" if name else None)

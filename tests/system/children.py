@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 
+from akpy.graph.compiler import library
 from akpy.mixer.native import cache_file, load_library
 from tests.shared import ROOT
 
@@ -30,8 +31,11 @@ def output_of(*arguments, **options):
 
 
 def warm_cache(folder):
-    """Make `folder` a cache that holds the compiled mixer, and return its path as a string."""
+    """Make `folder` a cache that holds the compiled mixer and nodes, and return its path as a string."""
     load_library()
+    nodes = library.built_in_variants()
+    library.code_of(nodes[0])
     folder.mkdir(parents=True)
-    shutil.copy(cache_file(), folder)
+    for path in (cache_file(), library.cache_file(nodes)):
+        shutil.copy(path, folder)
     return str(folder)

@@ -30,7 +30,7 @@ def test_an_edit_to_a_called_kernel_is_heard_and_a_damaged_cache_file_is_replace
     banks = build_project(tmp_path, PROJECT, s=dc(480))
     shutil.copytree(ROOT / "akpy", tmp_path / "akpy", ignore=shutil.ignore_patterns("__pycache__"))
     in_copy = {"cwd": tmp_path, "environment": {"AKPY_CACHE_DIR": warm_cache(tmp_path / "cache")}}
-    (old_file,) = (tmp_path / "cache").iterdir()
+    (old_file,) = (tmp_path / "cache").glob("mixer-*")
     assert output_of("-c", RENDER, banks, **in_copy) == "0.5\n"
 
     kernel = tmp_path / "akpy" / "mixer" / "kernels" / "buses.py"

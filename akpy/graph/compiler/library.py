@@ -3,14 +3,11 @@
 The built-in nodes share one file, so that a game which has no others needs numba only once.
 """
 
-import contextlib
 import functools
-import gc
 import hashlib
 import importlib.util
 import logging
 import marshal
-import secrets
 import sys
 import threading
 import weakref
@@ -26,7 +23,7 @@ from akpy.graph.compiler.machine import MachineCode
 from akpy.graph.compiler.reach import Fingerprints, Recursion
 from akpy.graph.registry import built_in_nodes
 from akpy.graph.signatures import Signature, refusal
-from akpy.mixer.native import _processor, cache_folder, read_cache
+from akpy.mixer.native import cache_folder, cached_code, processor
 
 #: The modules whose text shapes a node's code.
 _COMPILER = (
@@ -76,7 +73,7 @@ def _compiler_key() -> bytes:
         sys.version_info[:2],
         llvmlite.__version__,
         llvm.get_process_triple(),
-        _processor(),
+        processor(),
     ]
     for name in _COMPILER:
         loader: Any = getattr(importlib.util.find_spec(name), "loader", None)
@@ -91,39 +88,11 @@ def _built_in_code() -> MachineCode:
 
 
 def _load(signatures: Sequence[Signature], path: Path) -> MachineCode:
-    code = read_cache(path)
-    if code is None:
-        _logger.info("akpy is compiling graph nodes for this processor, once.")
-        code = _compile(signatures)
-        _write_cache(path, code)
-    return MachineCode(code)
+    return MachineCode(cached_code(path, lambda: _compile(signatures), "graph nodes"))
 
 
 def _compile(signatures: Sequence[Signature]) -> bytes:
-    # numba makes so many objects that collecting among them would take much of the time.
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
-        from akpy.graph.compiler.jit import compile_nodes
+    _logger.info("akpy is compiling graph nodes for this processor, once.")
+    from akpy.graph.compiler.jit import compile_nodes
 
-        return compile_nodes(signatures)
-    finally:
-        if was_collecting:
-            gc.enable()
-
-
-def _write_cache(path: Path, code: bytes) -> None:
-    temporary = path.with_suffix(f".{secrets.token_hex(4)}.tmp")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        temporary.write_bytes(hashlib.sha256(code).digest() + code)
-        temporary.replace(path)
-    except OSError as error:
-        _logger.warning(
-            "akpy cannot keep its compiled graph nodes in %s (%s), so it will compile them again. "
-            "Set AKPY_CACHE_DIR to a writable folder.",
-            path.parent,
-            error.strerror,
-        )
-        with contextlib.suppress(OSError):
-            temporary.unlink()
+    return compile_nodes(signatures)
