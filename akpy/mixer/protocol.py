@@ -29,9 +29,7 @@ class Op(IntEnum):
     SEEK = auto()  # item: go to `frame` of the span `other`, with `count` repeats left
     REBIND = auto()  # item: take properties from the node `other`
     REROUTE = auto()  # item: take the route `other`
-    SWAP = (
-        auto()
-    )  # item: trade sounds with the item `other`, in which the old one ends; `count` 1 keeps repeats
+    SWAP = auto()  # item: trade sounds with the item `other`, where the old one ends; `count` 1 keeps repeats
     GLIDE = auto()  # cell: move to `value` from `frame`, over `count` frames, along the shape `other`
     UNSET = auto()  # cell: fall back
     SET_TERMS = auto()  # node: take the `count` terms at `other`
@@ -48,7 +46,6 @@ class Op(IntEnum):
     WIND_DOWN = auto()  # run: raise `on_stop` at `frame`
     REWIRE = auto()  # run: go on with the wiring `other`
     ADD_NOTES = auto()  # note: add the list from `other` up to it to the free ones
-    COPY = auto()  # any record: overwrite its first `count` words with those at `other`
 
 
 @record

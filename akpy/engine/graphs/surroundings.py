@@ -1,14 +1,11 @@
 """What MADDER has found round the listener, where graphs can read it."""
 
 from collections.abc import Mapping
-from ctypes import addressof, sizeof
 from typing import NamedTuple
 
 from akpy.engine.values import Value
 from akpy.mixer.host import MixerHost
-from akpy.mixer.layout import Record
 from akpy.mixer.ports import WallPort
-from akpy.mixer.protocol import Op
 from akpy.model.ids import get_id
 
 #: Clockwise.
@@ -34,14 +31,9 @@ class Surroundings:
         """Distances are metres."""
         for side, port in self.ports.items():
             if (wall := walls.get(side)) != self._walls.get(side):
-                new = WallPort(True, wall.distance, wall.angle, get_id(wall.material)) if wall else WallPort()
-                overwrite(self._mixer, port, new)
+                distance, angle, name = wall or (0.0, 0.0, None)
+                material = get_id(name) if name else 0
+                self._mixer.patch(port, present=bool(wall), distance=distance, angle=angle, material=material)
         self._walls = walls
         if is_inside != self.is_inside.goal:
             self.is_inside.glide(self._mixer, is_inside, 0, 0, 0)
-
-
-def overwrite(mixer: MixerHost, target: Record, source: Record) -> None:
-    """Stage a change of a record that the mixer may be reading."""
-    mixer.keep(source)
-    mixer.send(Op.COPY, target, addressof(source), count=sizeof(source) // 8)

@@ -13,7 +13,7 @@ from akpy.mixer.kernels.graphs.notes import (
     stop_note,
     workshop_of,
 )
-from akpy.mixer.kernels.graphs.running import copy_words, foresee_durations, make_copies
+from akpy.mixer.kernels.graphs.running import foresee_durations, make_copies
 from akpy.mixer.layout import NULL
 from akpy.mixer.protocol import Command, Op
 from akpy.mixer.records import Item, Phase
@@ -110,9 +110,7 @@ def add_notes(mixer: Mixer, first: Note, last: Note) -> None:
 
 @kernel
 def command_graph(mixer: Mixer, command: Command) -> None:
-    if command.op == Op.COPY:
-        copy_words(command.target, command.other, command.count)
-    elif command.op == Op.ADD_NOTES:
+    if command.op == Op.ADD_NOTES:
         add_notes(mixer, command.other, command.target)
     else:
         command_run(mixer, command.target, command)
