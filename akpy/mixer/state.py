@@ -123,6 +123,7 @@ class Voice(Record):
     is_asleep: bool
     is_unaimed: bool  # its strip has yet to follow the levels below
     starts_at_level: bool  # a strip that it takes need not fade in
+    joins_ramps: bool  # it was placed in music before its levels began to move, as its neighbours were
 
     span: Span
     position: int

@@ -54,11 +54,12 @@ def rows_for(mixer: Mixer, strip: Strip) -> Ptr[f32]:
 @kernel
 def mend_jump(mixer: Mixer, strip: Strip, rows: Ptr[f32]) -> None:
     """After a seek, start each row from where it was, and let the difference run out."""
+    first = max(strip.mending - mixer.declick, 0)
     for index in range(strip.channel_count):
         channel, row = strip.channels[index], rows + index * ROW
-        if strip.mending == mixer.declick:
-            channel.jump = channel.last - row[0]
-        for frame in range(min(strip.mending, mixer.frames)):
+        if strip.mending >= mixer.declick:
+            channel.jump = channel.last - row[first]
+        for frame in range(first, min(strip.mending, mixer.frames)):
             row[frame] += channel.jump * (strip.mending - frame) / mixer.declick
         channel.last = row[mixer.frames - 1]
     strip.mending = max(strip.mending - mixer.frames, 0)

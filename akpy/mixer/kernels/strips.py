@@ -9,10 +9,11 @@ from akpy.mixer.kernels.effects.chain import forget_all
 from akpy.mixer.kernels.filters import warp_after
 from akpy.mixer.kernels.panning import pan
 from akpy.mixer.kernels.rings import release
+from akpy.mixer.kernels.tree import gain_ratio_at
 from akpy.mixer.layout import NULL
 from akpy.mixer.levels import HIGHPASS_OFF_HZ, LOWPASS_OFF_HZ
 from akpy.mixer.routes import Bus, Route
-from akpy.mixer.state import FILTERS, OUTLETS, REACH, Filter, Mixer, Strip, Voice
+from akpy.mixer.state import FILTERS, ONE, OUTLETS, REACH, Filter, Mixer, Strip, Voice
 from akpy.mixer.taps import Hearing
 
 _HIGHEST_OCTAVE = math.log2(LOWPASS_OFF_HZ)
@@ -169,16 +170,26 @@ def take_strip(mixer: Mixer, voice: Voice) -> None:
         # What its effects held when it went virtual is long past.
         if strip.chain.is_awake and not voice.starts_at_level:
             forget_all(strip.chain)
+        # The voice's fade in comes after its effects, which would repeat an abrupt start.
+        is_rising = not voice.starts_at_level or (voice.enveloped and not strip.chain.is_awake)
+        if is_rising and (voice.played or voice.position >= ONE):
+            strip.mending = mixer.declick + voice.offset
     forget_history(strip)
     for index in range(strip.channel_count):
+        strip.channels[index].last = 0.0
         for slot in range(2 * FILTERS):
             strip.channels[index].memory[slot] = 0.0
     aim_strip(mixer, voice)
     settle(mixer, strip, 1.0)
-    if not voice.starts_at_level:
+    share = 1.0 if voice.starts_at_level else 0.0
+    if voice.starts_at_level and voice.joins_ramps:
+        frame = mixer.now + mixer.frames - 1 - mixer.declick
+        share = gain_ratio_at(voice.item.node, frame) * gain_ratio_at(voice.bus.voice_node, frame)
+    voice.joins_ramps = False
+    if share != 1.0:
         strip.settling = mixer.declick
         for slot in range(strip.outlet_count):
-            strip.outlets[slot].gain = 0.0
+            strip.outlets[slot].gain *= share
 
 
 @kernel

@@ -114,3 +114,20 @@ def refresh(mixer: Mixer, node: Node) -> None:
 def gain_of(node: Node) -> float:
     gain = node.total[0]
     return min(gain, 1e6) if gain > _SILENCE else 0.0
+
+
+@kernel
+def gain_ratio_at(node: Node, frame: int) -> float:
+    """Return the gain at a `frame` just past over the present one, as far as cells' ramps tell."""
+    ratio = 1.0
+    while node:
+        for index in range(node.term_count):
+            term = node.terms[index]
+            cell = term.cell
+            while not cell.is_set:
+                cell = cell.fallback
+            if term.level == Level.GAIN and term.output > 0.0 and not cell.modulator and not cell.emitter:
+                x = cell.ramp.start if frame < cell.ramp.begins else value_at(cell.ramp, frame)
+                ratio *= evaluate(term, x) / term.output
+        node = node.parent
+    return ratio

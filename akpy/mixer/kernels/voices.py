@@ -138,6 +138,7 @@ def start_voice(mixer: Mixer, track: Track, item: Item, offset: int, fade: float
     track.overshoot = 0.0
     voice.pitch, voice.pitch_ratio = 0.0, 1.0
     voice.fresh = voice.starts_at_level = True
+    voice.joins_ramps = track.in_step and (track.heard or track.ended_frame < mixer.now)
     voice.exiting = voice.is_granted = voice.is_spared = voice.is_paused = voice.is_asleep = False
     voice.enveloped = fade > 0.0
     aim(voice.entry, 1.0, 0.0, time_at(mixer, track, offset), fade, item.rise)

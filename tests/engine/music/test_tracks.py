@@ -172,3 +172,20 @@ def test_a_layer_keeps_time_while_it_is_virtual(segment, stream, inaudible):
     engine.set_rtpc("danger", 100)
     heard, expected = hear(engine, 80 * TURN), put(A, *[RATE] * (inaudible == "virtual"), 2 * RATE)
     assert_same(heard[TURN:], expected[61 * TURN :])
+
+
+@pytest.mark.parametrize("block_size", [64, 256, 1024])
+@pytest.mark.parametrize("change", ["state", "jump"])
+def test_a_level_that_moves_has_no_step_where_segments_meet(make_engine, block_size, change):
+    text = """
+        state_group mood { calm, tense }
+        parameter level { range = 0..1, default = 1 }
+        segment a { track { "a.wav", when mood is tense { volume = -96 dB } } }
+        segment b { track { "a.wav", when mood is tense { volume = -96 dB } } }
+        playlist song { a, b, loop = forever, volume by level { 0: -12 dB, 1: 0 dB } }
+        event go { play song }"""
+    engine = make_engine(text, a=dc(1024 + 20, 0.4), block_size=block_size)
+    first = play(engine, 1024)
+    engine.set_state("mood", "tense") if change == "state" else engine.set_rtpc("level", 0)
+    heard = np.concatenate([first, hear(engine, 9600)])
+    assert heard[-1] < 0.11 and largest_step(heard) < (0.0005 if change == "state" else 0.01)

@@ -169,3 +169,14 @@ def test_many_exports_leave_only_the_last_in_memory(desk):
         d.hear(512)
     gc.collect()
     assert d.engine.stats().media_bytes == 4 * 4800
+
+
+@pytest.mark.parametrize(
+    "kind", ['sound s "a.wav" { loop = forever, ', 'playlist s { "a.wav", loop = forever, ']
+)
+def test_an_effect_that_is_edited_does_not_echo_its_own_start(desk, kind):
+    d = desk(kind + "lowpass = 20 kHz }\nevent go { play s }", a=dc(48_000))
+    first = d.play(2560)
+    d.edit("20 kHz", "20 kHz, delay { time = 30 ms, wet = -6 dB }")
+    heard = np.concatenate([first, d.hear(4800)])
+    assert heard[-1] > 0.7 and largest_step(heard) < 0.005
