@@ -66,8 +66,10 @@ class WavePort(Record):
     # Out, written only with a start, and for that voice alone.
     delay: float  # real seconds after the start's frame, 0 to 3,600
     start_gain: float  # multiplies `gain`
-    angle: float  # degrees clockwise from straight ahead of the listener, -180 to 180
     loop: bool
+
+    #: Out, for the newest voice: degrees clockwise from straight ahead of the listener, -180 to 180.
+    angle: float
     has_angle: bool  # never changes; without it, voices are placed as the graph is
 
 

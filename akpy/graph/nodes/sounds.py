@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from akpy.graph.nodes.arithmetic import fraction, limited
-from akpy.graph.nodes.logic import Flag
 from akpy.graph.pins import NEVER, ON_START, Degrees, Hertz, Metres, Seconds, Trigger
 from akpy.graph.registry import built_in
 from akpy.graph.signatures import Subject
@@ -14,6 +13,12 @@ MAX_GAIN = 16.0
 MAX_RATE = 16.0
 MAX_DELAY = 3600.0
 OPEN_HZ = 20000.0
+
+
+class Starts:
+    has_started: bool = False
+    #: Its newest voice is that of a wall, which stays where it is when the rays find another.
+    is_reaction: bool = False
 
 
 class Wave(NamedTuple):
@@ -37,7 +42,7 @@ def wave(
     near: Metres = 2.0,
     *,
     port: WavePort,
-    state: Flag,
+    state: Starts,
 ) -> Wave:
     port.start = start if enabled else NEVER
     port.stop = stop
@@ -46,14 +51,17 @@ def wave(
     port.lowpass = limited(lowpass, 10.0, OPEN_HZ)
     if start:
         # Also when it is not enabled, so that a graph with nothing to play is done.
-        state.is_set = True
+        state.has_started = True
         # The shot travels to the wall, and the wall's sound back.
         port.delay = limited(delay + max(distance, 0.0) * (2 / SPEED_OF_SOUND), 0.0, MAX_DELAY)
         port.start_gain = near / distance if distance > near > 0.0 else 1.0
-        port.angle = angle if abs(angle) <= 180.0 else fraction(angle / 360 + 0.5) * 360 - 180
         port.loop = loop
+    if port.start:
+        state.is_reaction = distance > 0.0
+    if port.start or (enabled and not state.is_reaction):
+        port.angle = angle if abs(angle) <= 180.0 else fraction(angle / 360 + 0.5) * 360 - 180
     is_playing = port.voices > 0 or port.start != NEVER
-    return Wave(state.is_set and not is_playing, port.duration, is_playing)
+    return Wave(state.has_started and not is_playing, port.duration, is_playing)
 
 
 @built_in(Subject.EVENT)

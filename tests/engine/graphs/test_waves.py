@@ -3,9 +3,6 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from akpy.engine.graphs.track import graphs_in
-from akpy.mixer.ports import WavePort
-from akpy.mixer.runs import Wave
 from tests.rig import CENTRE, RATE, Wav, dc, fit_tone, hear, largest_step, noise, play, rms, runs, steps, tone
 
 CLICK = np.array([0.5])
@@ -141,14 +138,20 @@ def test_each_voice_keeps_its_side_when_the_next_one_starts(make_engine):
     assert samples[[4000, 8000]] == pytest.approx(np.array([[0.5, 0], [0.5, 0.5]]), abs=1e-4)
 
 
-def test_the_newest_voice_follows_the_ports_angle_without_a_click(make_engine):
-    engine = make_engine(graph('wave("a.wav", angle: -90)'), a=dc(RATE), channels=2)
+@pytest.mark.parametrize(
+    ("pins", "side"),
+    [("", 1), (", distance: 1 m", 0), (", enabled: where < 0", 0)],
+    ids=["free", "wall", "off"],
+)
+def test_the_newest_voice_follows_its_angle_unless_it_is_a_reaction(make_engine, pins, side):
+    body = f'input where = -90 deg, wave("a.wav", angle: where{pins})'
+    engine = make_engine(graph(body), a=dc(RATE), channels=2)
     playing = engine.post_event("go")
     before = hear(engine, 1024)
-    (track,) = graphs_in(playing._instance.tracks)
-    WavePort.from_address(Wave.from_address(track.wirings[0].record.waves).port).angle = 90
+    playing.set_input("where", 90)
     samples = np.concatenate([before, hear(engine, 1024)])
-    assert samples[[1000, 2000]] == pytest.approx(0.5 * np.eye(2), abs=1e-4) and largest_step(samples) < 0.002
+    assert samples[[1000, 2000]] == pytest.approx(0.5 * np.eye(2)[[0, side]], abs=1e-4)
+    assert largest_step(samples[1000:]) < 0.002
 
 
 def picks(make_engine, rules, shots, **options):
