@@ -23,6 +23,10 @@ RAISES = "akpy_raises"
 #: Emits a call of the function, and gives whether it raised and its results, as doubles or integers.
 Body = Callable[[Any, list[Any]], tuple[Any, list[Any]]]
 
+#: The built-in nodes whose state is one word, and much cheaper to work out than their outputs. It is run
+#: ahead in a loop of its own, after which no frame waits for another, and they can share vectors.
+_RUN_AHEAD = frozenset({"oscillator"})
+
 _BIT, _BYTE, _WHOLE = ir.IntType(1), ir.IntType(8), ir.IntType(64)
 _DOUBLE, _SAMPLE, _POINTER = ir.DoubleType(), ir.FloatType(), _BYTE.as_pointer()
 _TYPES = {"i1": _BIT, "i64": _WHOLE, "double": _DOUBLE, "ptr": _POINTER}
@@ -66,13 +70,15 @@ class _Entry:
         builder.ret(result)
 
     def _loop(self) -> tuple[Any, dict[Pin, Any]]:
-        builder = self._builder
+        builder, signature = self._builder, self._signature
+        runs_ahead = signature.is_built_in and signature.name in _RUN_AHEAD
+        states = self._run_ahead() if runs_ahead else None
         before, loop = builder.block, builder.append_basic_block()
         builder.branch(loop)
         builder.position_at_end(loop)
         frame, was_finite = builder.phi(_WHOLE), builder.phi(_BIT)
         fired = {pin: builder.phi(_WHOLE) for pin in self._controls if pin.type is Type.TRIGGER}
-        is_finite, values = self._call(frame)
+        is_finite, values = self._call(frame, states and builder.gep(states, [frame]))
         is_finite, following = builder.and_(is_finite, was_finite), builder.add(frame, _WHOLE(1))
         for pin, buffer in zip(self._signals, self._buffers, strict=True):
             builder.store(values[pin], self._sample(buffer, frame))
@@ -88,9 +94,30 @@ class _Entry:
         builder.position_at_end(after)
         return is_finite, values
 
-    def _call(self, frame: Any) -> tuple[Any, dict[Pin, Any]]:
+    def _run_ahead(self) -> Any:
+        """Take the state through the step, and return an array of what it was before each frame."""
+        builder = self._builder
+        states = builder.alloca(_WHOLE, _WHOLE(STEP_FRAMES))
+        before, loop, after = builder.block, builder.append_basic_block(), builder.append_basic_block()
+        builder.branch(loop)
+        builder.position_at_end(loop)
+        frame = builder.phi(_WHOLE)
+        state = builder.load(builder.bitcast(self._state, _WHOLE.as_pointer()))
+        builder.store(state, builder.gep(states, [frame]))
+        self._call(frame)
+        following = builder.add(frame, _WHOLE(1))
+        frame.add_incoming(_WHOLE(0), before)
+        frame.add_incoming(following, builder.block)
+        builder.cbranch(builder.icmp_unsigned("<", following, _WHOLE(STEP_FRAMES)), loop, after)
+        builder.position_at_end(after)
+        return states
+
+    def _call(self, frame: Any, state: Any = None) -> tuple[Any, dict[Pin, Any]]:
+        """`state` stands in for the node's own."""
         builder, signature = self._builder, self._signature
-        given = zip(signature.parameters, self._arguments, strict=True)
+        state = builder.bitcast(state, _POINTER) if state else self._state
+        arguments = [state if each is self._state else each for each in self._arguments]
+        given = zip(signature.parameters, arguments, strict=True)
         has_raised, results = self._body(builder, [self._argument(*each, frame) for each in given])
         with builder.if_then(has_raised, likely=False):
             builder.call(self._declared(RAISES, ir.VoidType()), [])

@@ -42,11 +42,9 @@ def _wrapped(turns: float) -> float:
     return turns - 1.0 if turns >= 1.0 else turns
 
 
-def _nearness(turns: float, width: float) -> float:
-    """Return 1 at a whole turn, falling to 0 at `width` from it; negative just before it."""
-    if turns < width:
-        return 1.0 - turns / width
-    return (1.0 - turns) / width - 1.0 if turns > 1.0 - width else 0.0
+def _nearness(turns: float, steepness: float) -> float:
+    """Return 1 at a whole turn, falling to 0 on either side of it; negative just before it."""
+    return max(1.0 - turns * steepness, 0.0) - max(1.0 - (1.0 - turns) * steepness, 0.0)
 
 
 @built_in()
@@ -59,9 +57,10 @@ def oscillator(
     later = turns + advance
     state.turns = later + 1.0 if later < 0.0 else _wrapped(later)
     width = abs(advance)
+    steepness = 1.0 / max(width, 1e-12)
     opposite, ahead = _wrapped(turns + 0.5), _wrapped(turns + 0.25)
-    up, down = _nearness(turns, width), _nearness(opposite, width)
-    low, high = abs(_nearness(ahead, width)), abs(_nearness(_wrapped(turns + 0.75), width))
+    up, down = _nearness(turns, steepness), _nearness(opposite, steepness)
+    low, high = abs(_nearness(ahead, steepness)), abs(_nearness(_wrapped(turns + 0.75), steepness))
     return Waveforms(
         sine_of(turns),
         2.0 * opposite - 1.0 + down * abs(down),
@@ -112,14 +111,16 @@ def filter_(
     """A state-variable filter with trapezoidal integrators, which no modulation can make unstable."""
     x = math.pi * limited(cutoff * step, 1e-6, 0.49)
     square = x * x
-    tangent = x * (945.0 + square * (square - 105.0)) / (945.0 + square * (15.0 * square - 420.0))
-    damping = 1.0 / limited(q, 0.05, 200.0)
-    scale = 1.0 / (1.0 + tangent * (tangent + damping))
-    high = (signal + _TINY - (damping + tangent) * state.band - state.low) * scale
-    band = state.band + tangent * high
-    low = state.low + tangent * band
-    state.band, state.low = band + tangent * high, low + tangent * band
-    return Bands(low, high, band * damping)
+    # The tangent of `x` is `rise / run`. Kept as a fraction, it leaves one division.
+    rise, run = x * (945.0 + square * (square - 105.0)), 945.0 + square * (15.0 * square - 420.0)
+    q = limited(q, 0.05, 200.0)
+    scale = 1.0 / (q * (run * run + rise * rise) + rise * run)
+    held, passed, summed = run * run * scale, rise * run * scale, rise * rise * scale
+    rest = signal + _TINY - state.low
+    band = state.band * held + rest * passed
+    low = state.low + (state.band * (passed * q) + rest * (summed * q))
+    state.band, state.low = band * (2.0 * q) - state.band, 2.0 * low - state.low
+    return Bands(low, signal - band - low, band)
 
 
 @built_in()
