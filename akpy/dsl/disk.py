@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from akpy.dsl.paths import _WILDCARD, Files, _folded, _list, _Listing
+from akpy.dsl.paths import WILDCARD, Files, Listing, folded_name, list_folder
 from akpy.dsl.report import Report
 from akpy.dsl.syntax import Token
 from akpy.model.errors import AkError
@@ -26,7 +26,7 @@ class Disk:
         #: The names of the files and folders that have come or gone, until the next load takes them.
         self.moved: set[str] = set()
         self._before_reading = before_reading
-        self._listings: dict[Path, tuple[_Listing, _Listing]] = {}
+        self._listings: dict[Path, tuple[Listing, Listing]] = {}
         self._sources: list[Path] = []
 
     def refresh(self, changed: Iterable[Path]) -> bool:
@@ -51,11 +51,11 @@ class Disk:
             self.texts[path] = path.read_bytes()
         return self.texts[path]
 
-    def listing(self, folder: Path) -> tuple[_Listing, _Listing]:
+    def listing(self, folder: Path) -> tuple[Listing, Listing]:
         """Return the subfolders and the files."""
         if folder not in self._listings:
             self._before_reading(folder)
-            self._listings[folder] = _list(folder)
+            self._listings[folder] = list_folder(folder)
         return self._listings[folder]
 
     def subfolders(self, folder: Path) -> list[Path]:
@@ -70,7 +70,7 @@ class Disk:
         before, after = self._listings.pop(folder), self.listing(folder)
         folders, files = ({*old.names} ^ {*new.names} for old, new in zip(before, after, strict=True))
         lasting = (name for name in files if _LASTING.fullmatch(name) or not _TEMPORARY.fullmatch(name))
-        return {_folded(name) for name in (*folders, *lasting)}
+        return {folded_name(name) for name in (*folders, *lasting)}
 
     def _find_sources(self) -> list[Path]:
         folder = self.folder
@@ -101,7 +101,9 @@ class Disk:
 
 def may_mean(path: str, names: set[str]) -> bool:
     """Say whether a path or glob, as it is written, may lead through one of `names`."""
-    return bool(_WILDCARD.search(path)) or not names.isdisjoint(_folded(path).replace("\\", "/").split("/"))
+    return bool(WILDCARD.search(path)) or not names.isdisjoint(
+        folded_name(path).replace("\\", "/").split("/")
+    )
 
 
 class _Warnings(Report):
@@ -141,7 +143,7 @@ class RememberedFiles(Files):
             waiting += (each for each in reversed(self._disk.subfolders(path)) if not each.is_symlink())
             yield path.relative_to(top).as_posix()
 
-    def _listing(self, folder: str, is_file: bool) -> _Listing:
+    def _listing(self, folder: str, is_file: bool) -> Listing:
         if folder not in self._listings:
             self._listings[folder] = self._disk.listing(self._root / folder)
         return self._listings[folder][is_file]

@@ -31,11 +31,11 @@ def parse(path: str, data: bytes) -> Document:
     """Return the tree of a file, which is shared between calls while its content stays the same."""
     known = _latest.get(path)
     if known is None or known[0] != data:
-        known = _latest[path] = data, _parse(path, data)
+        known = _latest[path] = data, parse_anew(path, data)
     return known[1]
 
 
-def _parse(path: str, data: bytes) -> Document:
+def parse_anew(path: str, data: bytes) -> Document:
     source, diagnostics = decode(path, data)
     grammar, scanner = _language()
     lines = pair_braces(scanner.scan(source, diagnostics), diagnostics)

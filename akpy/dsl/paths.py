@@ -22,11 +22,11 @@ AUDIO_SUFFIXES = (
 
 _ABSOLUTE = re.compile(r"/|~/|[A-Za-z]:/")
 _UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
-_WILDCARD = re.compile(r"[*?\[]")
+WILDCARD = re.compile(r"[*?\[]")
 
 
 @frozen
-class _Listing:
+class Listing:
     """The files of a folder, or its subfolders, as they are spelled on disk."""
 
     folded: list[str]  # sorted, and without letter case
@@ -38,7 +38,7 @@ class _Listing:
         return self.names[first : bisect_left(self.folded, stem + "\U0010ffff", first)]
 
     def named(self, name: str) -> list[str]:
-        folded = _folded(name)
+        folded = folded_name(name)
         return self.names[bisect_left(self.folded, folded) : bisect_right(self.folded, folded)]
 
 
@@ -53,7 +53,7 @@ class Files:
     def __init__(self, folder: Path, report: Report) -> None:
         self._root = folder
         self._report = report
-        self._listings: dict[str, tuple[_Listing, _Listing]] = {}
+        self._listings: dict[str, tuple[Listing, Listing]] = {}
         self._homes: dict[str, str] = {}
 
     def find(self, token: Token) -> list[str]:
@@ -73,7 +73,7 @@ class Files:
         if odd := next((match.path for match in matches if match.differs_in_case), None):
             message = f'{token} differs in letter case from the file "{odd}"; spell both the same way'
             self._report.warning(token, message)
-        paths = sorted({match.path for match in matches}, key=_natural)
+        paths = sorted({match.path for match in matches}, key=natural_order)
         if any(map(_UNDECODED_BYTE.search, paths)):
             raise Fault(token, f"{token} matches a file whose name is not valid Unicode; rename the file")
         return paths
@@ -105,9 +105,9 @@ class Files:
         if names := listing.named(part):
             exact = [name for name in names if _composed(name) == part]
             return [(min(exact or names), not exact)]
-        if not _WILDCARD.search(part):
+        if not WILDCARD.search(part):
             return []
-        stem = _WILDCARD.split(_folded(part))[0]
+        stem = WILDCARD.split(folded_name(part))[0]
         names = [name for name in listing.starting_with(stem) if not name.startswith(".")]
         if is_file and part.endswith("*"):
             names = [name for name in names if name.lower().endswith(AUDIO_SUFFIXES)]
@@ -119,9 +119,9 @@ class Files:
             subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
             yield Path(path).relative_to(top).as_posix()
 
-    def _listing(self, folder: str, is_file: bool) -> _Listing:
+    def _listing(self, folder: str, is_file: bool) -> Listing:
         if folder not in self._listings:
-            self._listings[folder] = _list(self._root / folder)
+            self._listings[folder] = list_folder(self._root / folder)
         return self._listings[folder][is_file]
 
     def _explain(self, token: Token, folder: str, part: str, is_file: bool) -> str:
@@ -138,14 +138,14 @@ class Files:
         return f"{missing}; {cure}"
 
 
-def _list(folder: Path) -> tuple[_Listing, _Listing]:
+def list_folder(folder: Path) -> tuple[Listing, Listing]:
     """Return the subfolders and the files. A folder that cannot be read counts as empty."""
     try:
         with os.scandir(folder) as entries:
-            found = sorted((_folded(entry.name), entry.name, _is_folder(entry)) for entry in entries)
+            found = sorted((folded_name(entry.name), entry.name, _is_folder(entry)) for entry in entries)
     except OSError:
         found = []
-    folders, files = _Listing([], []), _Listing([], [])
+    folders, files = Listing([], []), Listing([], [])
     for folded, name, is_folder in found:
         listing = folders if is_folder else files
         listing.folded.append(folded)
@@ -161,11 +161,11 @@ def _is_folder(entry: os.DirEntry[str]) -> bool:
 
 
 def _glob(names: list[str], pattern: str) -> list[tuple[str, bool]]:
-    matching = (name for name in names if fnmatchcase(_folded(name), _folded(pattern)))
+    matching = (name for name in names if fnmatchcase(folded_name(name), folded_name(pattern)))
     return [(name, not fnmatchcase(_composed(name), pattern)) for name in matching]
 
 
-def _folded(name: str) -> str:
+def folded_name(name: str) -> str:
     return _composed(name).casefold()
 
 
@@ -174,6 +174,6 @@ def _composed(name: str) -> str:
     return unicodedata.normalize("NFC", name)
 
 
-def _natural(path: str) -> tuple[list[str | int], str]:
-    parts = re.split("([0-9]+)", _folded(path))
+def natural_order(path: str) -> tuple[list[str | int], str]:
+    parts = re.split("([0-9]+)", folded_name(path))
     return [int(part) if index % 2 else part for index, part in enumerate(parts)], path

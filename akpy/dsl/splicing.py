@@ -1,7 +1,7 @@
 """Parses again only the declarations that an edit has touched. The others stay the same objects."""
 
 from akpy.dsl.graphs.tree import StatementToken
-from akpy.dsl.parser import Document, _parse
+from akpy.dsl.parser import Document, parse_anew
 from akpy.dsl.source import Source, decode
 from akpy.dsl.syntax import Item, Token
 
@@ -21,7 +21,7 @@ class Splicer:
         if data != self._data:
             source, warnings = decode(self._path, data)
             spliced = None if warnings else self._splice(source)
-            self._data, self._document = data, spliced or _parse(self._path, data)
+            self._data, self._document = data, spliced or parse_anew(self._path, data)
         return self._document
 
     def _splice(self, source: Source) -> Document | None:
@@ -37,7 +37,7 @@ class Splicer:
         )
         shift = len(new) - len(old)
 
-        middle = _parse(self._path, "\n".join(new[start : end + shift]).encode())
+        middle = parse_anew(self._path, "\n".join(new[start : end + shift]).encode())
         if middle.diagnostics:
             return None
         parts = (

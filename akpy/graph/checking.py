@@ -16,6 +16,7 @@ from akpy.model.graphs import MAX_NODES, Constant, Graph, GraphNode, Type, Wire
 _CURES = {
     (Type.BOOLEAN, Type.TRIGGER): "rising_edge makes a trigger of it",
     (Type.BOOLEAN, Type.NUMBER): "select picks a number by it",
+    (Type.NUMBER, Type.TRIGGER): "timer makes a trigger of a time",
     (Type.NUMBER, Type.INTEGER): "round or floor makes an integer of it",
     (Type.NUMBER, Type.BOOLEAN): "compare it with something",
     (Type.INTEGER, Type.BOOLEAN): "compare it with something",

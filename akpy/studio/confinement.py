@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from akpy.dsl.disk import Disk
-from akpy.dsl.paths import _Listing
+from akpy.dsl.paths import Listing
 from akpy.model.errors import AkError
 
 OUTSIDE = "lies outside the project's folder, where the studio does not go; move it into the project"
@@ -48,7 +48,7 @@ class ConfinedDisk(Disk):
             raise PermissionError(errno.EACCES, f"it {OUTSIDE}")
         return super().text(path)
 
-    def listing(self, folder: Path) -> tuple[_Listing, _Listing]:
+    def listing(self, folder: Path) -> tuple[Listing, Listing]:
         if folder not in self._listings and not is_inside(self.folder, folder):
-            return _Listing([], []), _Listing([], [])
+            return Listing([], []), Listing([], [])
         return super().listing(folder)

@@ -13,7 +13,7 @@ from itertools import accumulate
 from os.path import commonprefix
 from typing import NamedTuple
 
-from akpy.dsl.parser import _parse
+from akpy.dsl.parser import parse_anew
 from akpy.dsl.source import _ESCAPED_BYTE, _LINE_END, NotTextError, _encoding_of, decode
 from akpy.dsl.syntax import Item, Token
 from akpy.model.errors import AkError
@@ -56,7 +56,7 @@ class Document:
 
     @cached_property
     def items(self) -> tuple[Item, ...]:
-        return _parse(self.path, self.data).items
+        return parse_anew(self.path, self.data).items
 
     def offset(self, line: int, column: int) -> int:
         """Return the place in `text` of a line and column that count from 1."""

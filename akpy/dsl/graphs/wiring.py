@@ -172,6 +172,8 @@ class Wiring:
             return f"{token} is a modulator, which a graph cannot read; use a node such as 'sine_lfo'"
         if key in self._kinds or context.objects.find(token) in context.graphs:
             return f"{token} is a node, not a wire; call it, as in '{token.text}(...)'"
+        if key == "forever":
+            return f"a graph has no word {token}; a wave repeats with 'loop: true'"
         known = [
             *(wire.name.text for wire in self._wires.values()),
             *context.parameters.spellings.values(),

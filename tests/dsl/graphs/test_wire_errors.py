@@ -55,6 +55,8 @@ def check(folder, statements, message, severity="error"):
         ("§done when true\n{ volume = 0 dB }", "takes no block"),
         ("§click", "expected 'let', 'input', 'output', 'done when', a call or a property"),
         ("wave(click), §loop = forever", "loop: true"),
+        ("wave(click, loop: §forever)", "a wave repeats with 'loop: true'"),
+        ("wave(click, start: §1 s)", "timer makes a trigger"),
     ],
 )
 def test_syntax(tmp_path, statements, message):

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from akpy.dsl.kinds import buses, effects, modulators, objects
-from akpy.dsl.paths import _natural
+from akpy.dsl.paths import natural_order
 from akpy.model import music
 from akpy.model import objects as model
 from akpy.model.events import Play
@@ -126,7 +126,9 @@ class Outline:
         """A container's children stand as it lists them, and all else by name."""
         definition = self.objects.get(parent.removeprefix("object:")) if parent in self.nodes else None
         seats = {key: seat for seat, key in enumerate(children_of(definition))} if definition else {}
-        return lambda node: (seats[node.name],) if node.name in seats else (len(seats), _natural(node.label))
+        return lambda node: (
+            (seats[node.name],) if node.name in seats else (len(seats), natural_order(node.label))
+        )
 
     def _objects(self) -> Iterator[Node]:
         places, root = self.snapshot.loaded.places, self.snapshot.root
