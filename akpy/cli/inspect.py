@@ -57,6 +57,7 @@ def _init_lines(init: _Summary) -> Iterator[str]:
     for title, key in (("Switch groups", "switch_groups"), ("State groups", "state_groups")):
         yield from _section(title, [(g["name"], g["id"], ", ".join(g["values"])) for g in init[key]])
     yield from _section("Parameters", [(p["name"], p["id"], _range(p)) for p in init["parameters"]])
+    yield from _section("Triggers", [(t["name"], t["id"]) for t in init["triggers"]])
     yield from _section("Buses", [(b["name"], b["id"], _destination(b)) for b in init["buses"]])
     yield from _section("Banks", [(b["name"], b["id"], ", ".join(b["events"])) for b in init["banks"]])
 
@@ -72,6 +73,8 @@ def _bank_lines(bank: _Summary, is_filtered: bool) -> Iterator[str]:
         return
     yield from _section("Events", [(e["name"], e["id"], ", ".join(e["actions"])) for e in bank["events"]])
     yield from _section("Objects", [(o["name"], o["kind"], _holding(o)) for o in bank["objects"]])
+    music = [(o["name"], "; ".join(_music_facts(o["music"]))) for o in bank["objects"] if "music" in o]
+    yield from _section("Music", music)
     yield from _section("Graphs", list(map(_graph_row, bank["graphs"])))
     yield from _section("Media", [_media_row(media) for media in bank["media"]])
 
@@ -86,6 +89,26 @@ def _destination(bus: _Summary) -> str:
 
 def _holding(definition: _Summary) -> str:
     return str(definition["file"] or counted(len(definition["children"]), "child", "children"))
+
+
+def _music_facts(music: _Summary) -> Iterator[str]:
+    if "track" in music:
+        yield f"{music['track']} track with {counted(len(music['takes']), 'take')}"
+        return
+    if music["tempo"]:
+        yield f"{music['tempo']:g} bpm"
+    if music["meter"]:
+        yield "{}/{}".format(*music["meter"])
+    if "cues" in music:
+        yield f"entry {music['entry']:g} s"
+        yield "exit at the end" if music["exit"] is None else f"exit {music['exit']:g} s"
+        yield from (f"cue {cue['name']} {cue['at']:g} s" for cue in music["cues"])
+    elif "order" in music:
+        yield f"{music['order']}{', step' * music['step']}, loop {music['loop']}"
+    else:
+        yield f"by {' / '.join(music['groups'])}"
+    yield from (f"transition {rule}" for rule in music.get("transitions", ()))
+    yield from (f"stinger {trigger}: {segment}" for trigger, segment in music["stingers"].items())
 
 
 def _graph_row(graph: _Summary) -> Sequence[str]:

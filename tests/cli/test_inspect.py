@@ -7,6 +7,7 @@ from tests.bank.audio_files import tone, wav
 from tests.bank.example import bank_file, init_file
 from tests.builder.projects import make_project
 from tests.cli.command import akpy
+from tests.rig import build_project
 
 
 @pytest.fixture
@@ -118,3 +119,22 @@ def test_a_filter_that_finds_nothing_says_so(inspect, stored):
     status, _, err = inspect(init_file(), "--stream")
     assert status == 1
     assert "is an Init bank, which has no sounds to filter" in err
+
+
+def test_music_and_triggers_are_shown(inspect, tmp_path):
+    text = """
+        state_group mood { calm }
+        trigger hit
+        segment rest { tempo = 90 bpm, meter = 3/4, exit = 2 s, cue blow = 1.5 s }
+        music_switch score by mood {
+            case calm: playlist song { rest, loop = forever }
+            transition any -> song { at = next_bar }, stinger hit: rest
+        }
+        event go { play score }"""
+    banks = build_project(tmp_path, text)
+    assert f"hit {get_id('hit')}" in rows(inspect((banks / "Init.bnk").read_bytes()))
+    assert rows(inspect((banks / "main.bnk").read_bytes())) >= {
+        "rest 90 bpm; 3/4; entry 0 s; exit 2 s; cue blow 1.5 s",
+        "song sequence, loop forever",
+        "score by mood; transition any -> song at next_bar; stinger hit: rest",
+    }
