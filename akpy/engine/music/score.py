@@ -50,9 +50,9 @@ class Score(OpenTrack):
         self._timeline = Timeline(self, arranger, self._read_take, self._paces, is_switch)
         self._chain = self._choose(foreseen)
         self._timeline.change(self._chain, self._moment())
-        self.length = math.inf if is_switch else self._timeline.passages[-1].exit / self._paces.top_speed
         stage.listening[self] = None
         self.top_up()
+        self.length = math.inf if is_switch else self._timeline.passages[-1].exit / self._paces.top_speed
 
     def top_up(self, horizon: float = math.inf) -> None:
         if self._root.is_stale:

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tests.engine.music.sheet import Sheet, assert_same, click, clicks_in, frames_of
-from tests.rig import RATE, Wav, fit_tone, hear, noise, play, tone
+from tests.rig import RATE, Wav, dc, fit_tone, hear, noise, play, tone
 
 SEGMENTS = "".join(f'segment {name} "{name}.wav"\n' for name in "abcd")
 CLICKS = {name: click(960, 0.1 * number) for number, name in enumerate("abcd", 1)}
@@ -107,3 +107,13 @@ def test_a_split_tone_joins_across_segments(make_engine, rate, speed, block_size
     amplitude, rest = fit_tone(play(engine, 30_000)[200:], 4.8 * speed)
     assert amplitude == pytest.approx(0.5, abs=1e-3)
     assert np.abs(rest).max() < 1e-3
+
+
+def test_a_container_queues_only_as_many_playlists_as_it_needs(make_engine):
+    text = """
+        sequence medley { playlist { "a.wav", loop = 100 }, continuous = true, loop = forever }
+        event go { play medley }"""
+    engine = make_engine(text, a=dc(2400))
+    playing = engine.post_event("go")
+    assert_same(hear(engine, 4800), dc(4800))
+    assert len(playing._instance.root.children) <= 3

@@ -126,7 +126,7 @@ def test_random_play_never_clicks_or_leaks(banks, seed, speed):
         gc.disable()
         try:
             heard, calls = improvise(engine, seed, 250)
-            stages = [each.stage for each in gc.get_objects() if isinstance(each, Track)]
+            stages = [each.stage for each in gc.get_objects() if issubclass(type(each), Track)]
         finally:
             gc.enable()
         assert not any(stage is director.stage for stage in stages)
