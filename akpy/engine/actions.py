@@ -90,8 +90,12 @@ class ActionRunner:
         if isinstance(play, Play) and play.probability == 1:
             self._prepare_scope(instance, play)
             delay = self._delay(play, seed, 0)
-            root = self._play(instance, None, play, seed, Start(delay, at, play.fade), None)
-            instance.tracks.append(root)
+            holder = Track(stage, instance, None, None, _AT_ONCE) if stage.is_watched else None
+            track = self._play(instance, holder, play, seed, Start(delay, at, play.fade), None)
+            instance.tracks.append(track)
+            root = holder or track
+            if holder:
+                holder.add(Item(holder, None, track, Link.AFTER_START, 0))
         else:
             root = Track(stage, instance, None, None, _AT_ONCE)
             self._run_all(root, seed, at, leader is not None)
@@ -216,6 +220,7 @@ class ActionRunner:
         if path.parent:
             start = start._replace(delay=start.delay + self._inherited_delay(path.parent, seed))
         track = make_track(self.stage, instance, parent, path, seed, start, foreseen)
+        track.played = path
         if track.is_open:
             self.stage.hungry[track] = None
         return track

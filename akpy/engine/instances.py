@@ -62,6 +62,8 @@ class Stage:
     ringing: dict[Chain, None] = Factory(dict)
     #: Faults that `update` passes on to the game.
     faults: deque[AkError] = Factory(deque)
+    #: Then no play is a root track, so that a reload can put another in its place.
+    is_watched: bool = False
 
 
 class Instance:

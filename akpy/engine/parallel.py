@@ -69,7 +69,7 @@ class ParallelTrack(OpenTrack):
         assert isinstance(self._path.definition, SwitchContainer | BlendContainer)
         self._container = self._path.definition
         is_looping = not self.follows_groups and self.instance.event.bank.can_loop(self._container.key)
-        if self in self.stage.listening or (is_looping and not self.record.stopping):
+        if self in self.stage.listening or (is_looping and not self.is_ending):
             self.reconsider()
 
     def top_up(self, horizon: float = math.inf) -> None:

@@ -46,6 +46,7 @@ class Reloader:
 
     def __init__(self, core: Core, watcher: "Watcher[Any]") -> None:
         self._core, self._watcher = core, watcher
+        core.director.stage.is_watched = True
         self.count = 0
         self._ready: deque[tuple[Edition, Mapping[str, Reading]]] = deque(maxlen=1)
         self._faults: deque[AkError] = deque()
@@ -59,7 +60,8 @@ class Reloader:
         core = self._core
         if core.offline:
             self._look()
-        if self._ready:
+        # Commands that the game makes while they are held would still be for the old edition.
+        if self._ready and not (core.queue.pauses or core.queue.is_suspended):
             core.send(self._apply, *self._ready.popleft())
         while self._faults:
             core.report_each_time(self._faults.popleft())

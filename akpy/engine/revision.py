@@ -79,29 +79,47 @@ def _revise_track(track: Track, redrawn: set[Path]) -> None:
 
 
 def _replace(track: Track) -> None:
-    """End what is gone. If it was a loop that something has taken the place of, play that."""
-    stage, instance, path = track.stage, track.instance, _successor(track)
-    if path is None or track.record.stopping:
-        track.leave(None)
-        track.stop(NO_FADE)
+    """End what is gone. If something that loops has taken its place, play that."""
+    instance, path = track.instance, _successor(track)
+    if path and track in instance.tracks and track.parent:
+        heir = _start(path, track.parent, track.record.not_before)
+        heir.played, heir.order, heir.paused_in = path, track.order, path if track.paused_in else None
+        for part in heir.family() if track.pauses else ():
+            part.pause(NO_FADE, count=track.pauses)
+        instance.tracks[instance.tracks.index(track)] = heir
+    elif path:
+        # Its container waits for it, so it stays, and holds what follows.
+        for child in track.children:
+            _end(child)
+        for item in track.items.values():
+            track.stop_item(item, NO_FADE)
+        track.played = track.path = path
+        _start(path, track, 0)
         return
-    for child in track.children:
-        child.leave(None)
-        child.stop(NO_FADE)
-    for item in track.items.values():
-        track.stop_item(item, NO_FADE)
-    track.played = track.path = path
-    rise = Fade(stage.mixer.state.declick / stage.sample_rate)
-    branch = make_track(stage, instance, track, path, mix(instance.id, track.next_ordinal), Start(fade=rise))
-    track.add(Item(track, None, branch, Link.AFTER_START, 0))
+    _end(track)
+
+
+def _end(track: Track) -> None:
+    for part in track.family():
+        part.leave(None)
+    track.stop(NO_FADE)
+
+
+def _start(path: Path, parent: Track, not_before: int) -> Track:
+    stage, instance = parent.stage, parent.instance
+    start = Start(0, not_before, Fade(stage.mixer.state.declick / stage.sample_rate))
+    track = make_track(stage, instance, parent, path, mix(instance.id, parent.next_ordinal), start)
+    parent.add(Item(parent, None, track, Link.AFTER_START, 0))
+    stage.hungry[track] = None
+    return track
 
 
 def _successor(track: Track) -> Path | None:
     played, bank = track.played, track.instance.event.bank
-    if played is None or not bank.can_loop(key := played.definition.key):
+    if played is None or track.is_ending or not bank.can_loop(key := played.definition.key):
         return None
     if track in track.instance.tracks:
-        return bank.path_to(key)
+        return bank.path_to(key) if key in bank.playable_keys() else None
     if not played.is_stale:
         return played
     above = played.parent

@@ -44,12 +44,12 @@ class Track:
     paused_in: Path | None = None
     #: Whether it starts and stops children as groups or parameters change.
     follows_groups = False
-    is_stopped = False
+    is_stopped = is_winding_down = False
     #: The fewest frames that it lasts, as far as that is known.
     length = 0.0
     #: The chain of its latest item that had one.
     last_chain: Chain | None = None
-    #: Of a track with one sound: the object that was played, and led to that sound.
+    #: Of a play, or a track with one sound: the object that was played, and led to its `path`.
     played: Path | None = None
 
     def __init__(
@@ -137,6 +137,11 @@ class Track:
     def is_live(self) -> bool:
         return self.stage.subjects.get(self.address) is self
 
+    @property
+    def is_ending(self) -> bool:
+        """Whether it or a track above it has been told to stop, be that with a tail."""
+        return self.is_stopped or self.is_winding_down or bool(self.parent and self.parent.is_ending)
+
     def take_back(self) -> None:
         """Undo the picks of all that has not begun."""
         if self.is_open or not self.record.next_ordinal:
@@ -166,6 +171,7 @@ class Track:
         if fade.seconds or self.pauses or not any(part.record.graph for part in self.family()):
             self.stop(fade, frame)
             return
+        self.is_winding_down = True
         self.leave(None)
         if frame <= self.stage.syncs.now:
             self.stage.mixer.send(Op.WITHDRAW, self.record)

@@ -102,6 +102,8 @@ class Plan:
     ports: tuple[Port, ...]
     states: tuple[State, ...]
     outputs: Mapping[str, Slot]
+    #: The `on_start` of each node that lasts. It is part of the node's state, so one that is new starts.
+    starts: tuple[Slot, ...]
 
     def type_of(self, operand: Operand) -> Type:
         pin = (
@@ -147,6 +149,7 @@ class _Planner:
         self._signals: dict[Constant | Wire, Operand] = {}
         self._ports: dict[object, Port] = {}
         self._states: list[State] = []
+        self._starts: list[Slot] = []
         self._stores: list[tuple[Slot, Operand]] = []
         self._inputs = {each.name: each.default for each in graph.inputs}
 
@@ -161,9 +164,10 @@ class _Planner:
         stores = [(slot, self._operand(source)) for slot, source in self._feedback] + self._stores
         if graph.done:
             stores.append((DONE, self._operand(graph.done)))
-        stores += [(slot, Constant(0, Type.TRIGGER)) for slot in (_ON_START, _ON_STOP)]
+        stores += [(slot, Constant(0, Type.TRIGGER)) for slot in (_ON_START, _ON_STOP, *self._starts)]
         calls, ports = self._marked_for_skipping(), tuple(self._ports.values())
-        return Plan(graph, calls, tuple(stores), bytes(self._memory), ports, tuple(self._states), outputs)
+        states, starts = tuple(self._states), tuple(self._starts)
+        return Plan(graph, calls, tuple(stores), bytes(self._memory), ports, states, outputs, starts)
 
     def _reserve(self, content: Any) -> int:
         offset = len(self._memory)
@@ -184,6 +188,9 @@ class _Planner:
     def _argument(self, index: int, pin: Pin, source: Constant | Wire | None) -> Operand:
         assert pin.type
         node = self._graph.nodes[index]
+        is_start = pin.follows_start if source is None else self._is_on_start(source)
+        if is_start and pin.type is Type.TRIGGER and not pin.is_feedback and self._lasts(index):
+            return self._own_start(node, pin)
         if source is None and pin.follows_start:
             return _ON_START
         source = source or Constant(pin.default or 0.0, Type.NUMBER if pin.type is Type.SIGNAL else pin.type)
@@ -199,6 +206,23 @@ class _Planner:
         if source not in self._signals:
             self._signals[source] = self._as_signal(index, source)
         return self._signals[source]
+
+    def _is_on_start(self, source: Constant | Wire) -> bool:
+        return isinstance(source, Wire) and self._signatures[source.node] is self._library["on_start"]
+
+    def _lasts(self, index: int) -> bool:
+        """Say whether what the node does at a start has an effect for the rest of the play."""
+        signature = self._signatures[index]
+        if signature.port is not WavePort:
+            return bool(signature.state)
+        loops = (each.source for each in self._graph.nodes[index].connections if each.pin.lower() == "loop")
+        return any(isinstance(source, Wire) or source.value for source in loops)
+
+    def _own_start(self, node: GraphNode, pin: Pin) -> Slot:
+        slot = Slot(self._reserve(ctypes.c_int64(1)), Type.TRIGGER)
+        self._starts.append(slot)
+        self._states.append(State(f"{node.name}:{pin.name}", node.kind, (), slot.offset, 8))
+        return slot
 
     def _as_signal(self, index: int, source: Constant | Wire) -> Operand:
         if isinstance(source, Constant):

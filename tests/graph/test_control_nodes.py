@@ -126,7 +126,7 @@ def test_time_adds_up_the_steps():
 @pytest.mark.parametrize(("rate", "interval"), [(48000, 0.1), (44100, 60 / 650), (48000, 1000.5 / 48000)])
 def test_a_timer_ticks_on_the_nearest_frame_and_never_drifts(rate, interval):
     frames = frames_of(
-        run("timer", 12000, {"interval": interval}, setup={"on_start": 78, "sample_rate": rate})
+        run("timer", 12000, {"interval": interval}, setup={"sample_rate": rate}, start={0: 78})
     )
     exact = 77 + np.arange(0, 12000 * 256 - 78, interval * rate)
     assert frames == np.floor(exact + 0.500001).tolist()
@@ -160,7 +160,7 @@ def test_a_timer_ticks_at_most_once_a_step_and_slows_with_time():
 
 
 def test_a_timer_that_starts_in_frozen_time_still_gives_its_first_tick():
-    assert frames_of(run("timer", 4, {"interval": 0.01}, setup={"time_scale": 0.0, "on_start": 9})) == [8]
+    assert frames_of(run("timer", 4, {"interval": 0.01}, setup={"time_scale": 0.0}, start={0: 9})) == [8]
 
 
 def test_an_envelope_has_four_straight_stages():
@@ -269,7 +269,7 @@ def test_a_wall_makes_its_material_sound_later_and_quieter_from_its_side(materia
     reading.present, reading.distance, reading.angle, reading.material = True, 8.0, 270.0, get_id(material)
     instance.step()
     assert (port.start, instance.header.done, port.has_angle) == (start, not start, True)
-    assert (port.delay, port.start_gain, port.angle) == pytest.approx((16 / 343, 0.25, -90))
+    assert (port.delay, port.start_gain, port.angle) == pytest.approx((16 / 343, 0.25, -90 * start))
 
 
 def test_a_message_is_received_once_and_can_be_passed_on():

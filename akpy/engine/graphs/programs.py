@@ -37,15 +37,19 @@ def source_of(node: GraphNode, pin: str) -> Constant | Wire | None:
 
 
 def graphs_of(bank: LoadedBank, event: Event) -> list[Graph]:
-    """Return all graphs that a post of `event` can play."""
-    if event.name not in bank.event_graphs:
-        events = [event]
-        for each in events:
-            posted = (bank.events[action.event] for action in each.actions if isinstance(action, PostEvent))
-            events += [other for other in posted if other not in events]
-        keys = reached_from(played_by(events), bank.bank.objects) & bank.programs.keys()
-        bank.event_graphs[event.name] = [bank.programs[key].graph for key in sorted(keys)]
-    return bank.event_graphs[event.name]
+    """Return all graphs that a post of `event` can play. The post may be older than a reload."""
+    is_current = bank.events.get(event.name) is event
+    if is_current and event.name in bank.event_graphs:
+        return bank.event_graphs[event.name]
+    events, objects = [event], bank.bank.objects
+    for each in events:
+        posted = (bank.events.get(action.event) for action in each.actions if isinstance(action, PostEvent))
+        events += [other for other in posted if other and other not in events]
+    keys = reached_from((key for key in played_by(events) if key in objects), objects)
+    graphs = [bank.programs[key].graph for key in sorted(keys & bank.programs.keys())]
+    if is_current:
+        bank.event_graphs[event.name] = graphs
+    return graphs
 
 
 def _is_current(program: Program, graph: Graph) -> bool:

@@ -73,7 +73,7 @@ class GraphTrack(Track):
         wave that is gone fade out, and a loop whose audio or effects changed gives way to the new one.
         """
         earlier, wiring = self.wirings[-1], self._wire(bank, path)
-        wiring.take_over(earlier)
+        wiring.take_over(earlier, self.is_ending)
         self.path = path
         self.stage.mixer.keep((earlier, wiring, self._signal))
         self.stage.mixer.send(Op.REWIRE, self._run, wiring.address)
@@ -98,6 +98,7 @@ class GraphTrack(Track):
             return
         if frame <= self.stage.syncs.now:
             self.stage.mixer.send(Op.WITHDRAW, self.record)
+        self.is_winding_down = True
         self.stage.mixer.send(Op.WIND_DOWN, self._run, frame=frame)
 
     def release(self) -> None:

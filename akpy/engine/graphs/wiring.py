@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from ctypes import addressof, c_char
+from ctypes import addressof, c_char, c_int64
 from typing import TYPE_CHECKING, Any
 
 from akpy.engine.graphs.programs import source_of
@@ -81,8 +81,11 @@ class Wiring:
             stage.subjects[template.address] = template
             track.items.update((item.address, item) for item in template.items)
 
-    def take_over(self, earlier: Wiring) -> None:
+    def take_over(self, earlier: Wiring, is_stopping: bool) -> None:
         """Note what the mixer is to carry over from the wiring that this one replaces."""
+        # What started now would wait for an `on_stop` that is past.
+        for slot in self.program.plan.starts if is_stopping else ():
+            c_int64.from_buffer(self._bytes, slot.offset).value = 0
         self.record.is_edited = self.program is not earlier.program
         carried = self.program.carried_over(earlier.program)
         for kind in ("receive", "probe"):

@@ -1,4 +1,7 @@
+import itertools
+
 import numpy as np
+import pytest
 
 from tests.rig import largest_step, plateaus, runs, steps
 
@@ -69,3 +72,50 @@ def test_a_loop_that_a_switch_chose_is_replaced_with_its_case(desk):
         d.edit(f'"{old}.wav"', f'"{new}.wav"')
         assert plateaus(d.hear(1024)) == [level]
     assert plateaus(d.play(1024, "halt")) == [0.0] and d.engine.stats().instances == 0
+
+
+LOOPS = {
+    "sound": 'sound c "FILE" { loop = forever }',
+    "sequence": 'sequence c { "FILE", continuous = true, loop = forever }',
+    "blend": 'blend c { "FILE" { loop = forever } }',
+    "playlist": 'playlist c { "FILE", loop = forever }',
+    "graph": 'graph c { wave("FILE", loop: true, stop: on_stop) }',
+}
+
+
+def looping(kind, file):
+    return LOOPS[kind].replace("FILE", file) + GO + "event halt { stop c }"
+
+
+@pytest.mark.parametrize(("before", "after"), list(itertools.pairwise([*LOOPS, "sound"])))
+def test_a_loop_that_becomes_another_kind_of_object_plays_on_as_that(desk, before, after):
+    d, ends = desk(looping(before, "a.wav"), **steps(1000)), []
+    first = d.play(512, on_end=ends.append)
+    d.engine.post_event("go", after=d.playing)
+    d.save(looping(after, "b.wav"))
+    heard = np.concatenate([first, d.hear(4096)])
+    assert plateaus(heard) == [0.1, 0.2] and largest_step(heard) < 0.001 and not ends
+    assert plateaus(d.play(2048, "halt")) == [0.0] and len(ends) == 1
+
+
+def test_a_paused_loop_stays_paused_as_another_kind_of_object(desk):
+    d = desk(looping("sequence", "a.wav"), **steps(1000))
+    d.play(512)
+    d.playing.pause()
+    d.hear(512)
+    d.save(looping("playlist", "b.wav"))
+    assert not d.hear(2048).any() and d.playing.paused
+    d.playing.resume()
+    assert plateaus(d.hear(2048)) == [0.2]
+
+
+def test_a_post_made_while_updates_are_paused_runs_before_a_reload(desk, caplog):
+    d, started = desk('sound c "a.wav"' + GO, **steps(1000)), []
+    d.engine.pause_updates()
+    d.write('sound other "b.wav"\nevent go { play other }\n# and no less text than before')
+    d.until(lambda: d.engine._core.reloader._ready)
+    d.engine.post_event("go", on_start=started.append)
+    d.engine.resume_updates()
+    d.engine.render(256)
+    d.until(lambda: d.engine.reloads)
+    assert [each.sound for each in started] == ["c"] and not caplog.records

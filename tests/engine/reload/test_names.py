@@ -53,7 +53,7 @@ def test_a_post_that_was_made_before_the_reload_plays_the_new_version(desk):
     d.engine.pause_updates()
     d.engine.post_event("go")
     d.write(SYNCS.replace("a.wav", "b.wav"))
-    d.until(lambda: len(d.engine._core.queue.waiting) > 1)
+    d.until(lambda: d.engine._core.reloader._ready)
     assert d.engine.reloads == 0
     d.engine.resume_updates()
     assert plateaus(d.hear(512)) == [0.2]
