@@ -14,6 +14,7 @@ _ENGINE_OPTIONS = {
     "max_voices",
     "volume_threshold",
     "on_error",
+    "capture",
 }
 
 

@@ -35,7 +35,6 @@ from akpy.model.events import (
     SetSwitch,
     Verb,
 )
-from akpy.model.modulators import ModulatorScope
 from akpy.model.syncs import GroupKind, GroupRef
 
 # Salts.
@@ -83,7 +82,9 @@ class ActionRunner:
         stage.instances[instance.id] = instance.game_object.instances[instance.id] = instance
         if instance.place:
             emitter = self._space.copy_at(instance.game_object.emitter, instance.place, stage.buses.addresses)
-            instance.scope = Scope(ModulatorScope.PLAYING, instance.game_object, emitter)
+            instance.own_scope(emitter)
+        if stage.syncs.recorder:
+            stage.syncs.recorder.post(instance, stage.syncs.now, "posted")
         seed = mix(self._seed, instance.id)
         leader = after.root if after else None
         play = event.actions[0] if len(event.actions) == 1 and not (event.cooldown or event.limit) else None
@@ -153,15 +154,21 @@ class ActionRunner:
         scope = self._scope_of(instance, event.scope)
         last = scope.last_posts.get(event.name)
         if last is not None and abs(frame - last) < self.stage.syncs.frames(event.cooldown):
+            self._stay_silent(instance, event.name, "cooldown")
             return False
         if event.limit:
             others = (scope if scope.parent else self.stage).instances.values()
             if sum(other.counts_as.count(event.name) for other in others) >= event.limit:
+                self._stay_silent(instance, event.name, "event limit")
                 return False
             instance.counts_as += (event.name,)
         if event.cooldown:
             scope.last_posts[event.name] = frame
         return True
+
+    def _stay_silent(self, instance: Instance, subject: str, reason: str) -> None:
+        if recorder := self.stage.syncs.recorder:
+            recorder.silence(instance, subject, reason)
 
     def _unfold(self, instance: Instance, event: Event, seed: int, at: int, delay: int, into: Timed) -> Timed:
         """Add the event's actions with their delays, and in place of a post those of its event."""
@@ -191,6 +198,7 @@ class ActionRunner:
             frame = max(at, now) + delay
             if isinstance(action, Play):
                 if action.probability < 1 and draw(seed, _CHANCE, index) >= action.probability:
+                    self._stay_silent(instance, action.target, "probability")
                     continue
                 track = self._play(
                     instance, root, action, mix(seed, index), Start(delay, at, action.fade), foreseen

@@ -1,5 +1,6 @@
 """The names that a game can use: the game syncs and buses of Init, and the events of the loaded banks."""
 
+import itertools
 import threading
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -74,7 +75,7 @@ class Names(Generic[T]):
 
 class Catalog:
     def __init__(self, folder: Path, edition: Edition, sample_rate: int, channels: int) -> None:
-        self._folder = folder
+        self.folder = folder
         self.format = sample_rate, channels
         #: For the banks that are loaded from now on. None is the first.
         self.language: str | None = None
@@ -85,6 +86,10 @@ class Catalog:
         self._readings: dict[str, Reading] = {}
         #: The loaded events, by their declared name and by ID.
         self._events: dict[Name, LoadedEvent] = {}
+        self._loads = itertools.count(1)
+        #: Are told of each bank before its events can be posted, and of all banks after a reload.
+        self.on_load: Callable[[Reading], None] | None = None
+        self.on_reload: Callable[[Iterable[Reading]], None] | None = None
         self._adopt(edition)
 
     def _adopt(self, edition: Edition) -> None:
@@ -116,6 +121,9 @@ class Catalog:
             raise UnknownNameError(f"the event {name!r} is not loaded; call load_bank({home!r}) first")
         return found
 
+    def readings(self) -> list[Reading]:
+        return list(self._readings.values())
+
     def load(self, name: Name) -> None:
         if loaded := self.read(name, self.language, check=lambda: None):
             self.add(loaded)
@@ -133,6 +141,9 @@ class Catalog:
             if reading.edition is not self._edition and self._listings.get(name):
                 reading = self._read(self._edition, name, reading.language)
             if reading.edition is self._edition and name not in self.banks:
+                reading.bank.load = next(self._loads)
+                if on_load := self.on_load:
+                    on_load(reading)
                 self.banks[name], self._readings[name] = reading.bank, reading
                 self._offer(reading.bank)
 
@@ -156,6 +167,8 @@ class Catalog:
             self._events = {name: each for name, each in self._events.items() if str(name).startswith("`")}
             for loaded in self.banks.values():
                 self._offer(loaded)
+            if self.on_reload:
+                self.on_reload(self.readings())
 
     def unload(self, name: Name) -> tuple[LoadedBank, frozenset[str]] | None:
         """Take a bank's events off the list. Return it, with those of them that no other bank has."""
@@ -203,7 +216,7 @@ class Catalog:
     def _read(
         self, edition: Edition, name: str, language: str | None, check: Callable[[], None] = lambda: None
     ) -> Reading:
-        path = bank_path(self._folder, name)
+        path = bank_path(self.folder, name)
         bank = edition.read(name, self.audio.resident, language)
         if bank.name != name:
             raise AkError(f"{path} holds the bank {bank.name!r}; build the banks again")

@@ -65,6 +65,11 @@ class Clip:
         )
         self.address = addressof(self.record)
 
+    @property
+    def samples(self) -> NDArray[Any] | None:
+        """Those of its file, unless they are decoded while it plays."""
+        return self._media.samples if isinstance(self._media, Media) else None
+
     def plays(self, sound: Sound, media: Media | PackedMedia) -> bool:
         """Say whether a clip made of these would be the same as this one."""
         own = self._media

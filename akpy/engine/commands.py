@@ -56,6 +56,8 @@ class CommandQueue:
         if state.next_block - first_seen >= state.sample_rate:
             self._has_warned = True
             message = "akpy commands have waited for a second; call engine.update() once in every game frame"
+            if recorder := self._director.syncs.recorder:
+                recorder.message("warning", message)
             is_game = threading.current_thread() is threading.main_thread()
             warnings.warn(message, RuntimeWarning, stacklevel=3 if is_game else 1)
 

@@ -51,18 +51,22 @@ def make_track(
         start = start._replace(delay=start.delay + stage.syncs.frames(delay))
     if planner.cursor.runs:
         return RunTrack(stage, instance, parent, start, planner, step)
-    if own and isinstance(own.definition, Graph):
-        return GraphTrack(stage, instance, parent, own, start, seed)
-    if own and own.is_music:
-        return Score(stage, instance, parent, own, start, seed, foreseen)
     if own and not isinstance(own.definition, Silence):
-        return ParallelTrack(stage, instance, parent, own, start, seed, make_track, foreseen)
+        track: Track
+        if isinstance(own.definition, Graph):
+            track = GraphTrack(stage, instance, parent, own, start, seed)
+        elif own.is_music:
+            track = Score(stage, instance, parent, own, start, seed, foreseen)
+        else:
+            track = ParallelTrack(stage, instance, parent, own, start, seed, make_track, foreseen)
+        track.reads = {**step.reads, **track.reads}
+        return track
 
     track = Track(stage, instance, parent, step.path or path, start)
     track.played, gap = path, start.delay
     if own and isinstance(own.definition, Silence):
         gap += stage.syncs.frames(planner.duration_of(own, own.definition))
-        step.path = None
+        step.path = step.dead_end = None
     item = Item(track, step, None, Link.AFTER_END, gap)
     track.length = gap + item.length
     track.add(item)
@@ -158,6 +162,7 @@ class RunTrack(OpenTrack):
         if step.is_branch and step.path:
             seed = mix(self._planner.seed, self._planner.cursor.count)
             branch = make_track(self.stage, self.instance, self, step.path, seed, Start())
+            branch.reads = {**step.reads, **branch.reads}
             self._has_open_branches |= branch.is_open
             if link is Link.AFTER_START or not self.next_ordinal:
                 gap += _take_initial_delay(branch)

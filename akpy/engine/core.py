@@ -2,6 +2,7 @@
 
 import itertools
 import logging
+import threading
 from collections import deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -39,6 +40,9 @@ class Core:
         self.loader = Loader(catalog, director)
         self.playing_ids = itertools.count(1)
         self.is_closed = False
+        #: Those of the engine's arguments that a replay needs.
+        self.options: dict[str, Any] = {}
+        self.listening_lock = threading.Lock()
         self.reloader: Reloader | None = None
         self.link: Link | None = None
         self.crowds: deque[Crowd] = deque(maxlen=8)
@@ -57,6 +61,7 @@ class Core:
 
     def report(self, error: AkError) -> None:
         """Raise `error`, or hand it to the game's `on_error` if it has not had it before."""
+        self.record_error(error)
         if self._on_error is None:
             raise error from None
         if str(error) not in self._reported and len(self._reported) < _MOST_REMEMBERED_ERRORS:
@@ -65,7 +70,17 @@ class Core:
 
     def report_each_time(self, error: AkError) -> None:
         """For a fault that the game cannot have caused, and that may be mended and made again."""
+        self.record_error(error)
         self._on_error(error) if self._on_error else _logger.error("%s", error)
+
+    def record_error(self, error: object) -> None:
+        if recorder := self.director.syncs.recorder:
+            recorder.message("error", str(error))
+
+    def record_call(self, call: str, **arguments: Any) -> None:
+        """For those that are no commands."""
+        if recorder := self.director.syncs.recorder:
+            recorder.call(call, **arguments)
 
     def find(self, names: Names[Any], name: Name) -> Any:
         """Return the thing that `name` means, or None once the fault has been reported."""
@@ -86,7 +101,7 @@ class Core:
             self.loader.finish(wait=self.offline)
         while self.faults:
             fault = self.faults.popleft()
-            self.report(fault) if self._on_error else _logger.error("%s", fault)
+            self.report(fault) if self._on_error else self.report_each_time(fault)
         self.run_callbacks()
 
     def run_callbacks(self) -> None:
@@ -99,7 +114,8 @@ class Core:
                 return
             try:
                 callback(info)
-            except Exception:
+            except Exception as error:
+                self.record_error(f"the callback {getattr(callback, '__name__', '')} raised {error!r}")
                 _logger.exception("the callback %r raised an exception", callback)
 
     def settable(self, name: Name) -> Parameter | None:
@@ -138,4 +154,6 @@ class Core:
         found = self.find(groups, name)
         with self.director.lock:
             self.director.syncs.now = self.director.mixer.state.next_block
+            if found and kind is GroupKind.SWITCH and not self.director.syncs.is_watching(found[0]):
+                self.record_call("get_switch", game_object=scope.number, name=found[0].name)
             return self.director.syncs.read(scope, GroupRef(kind, found[0].name)) if found else ""

@@ -45,6 +45,9 @@ from akpy.model.syncs import Parameter
 #: A method of the director or of its parts, and then its arguments.
 Command = tuple[Callable[..., None], tuple[Any, ...]]
 
+#: The report, subject, frame and value of each.
+Notices = Iterable[tuple[int, int, int, float]]
+
 _logger = logging.getLogger("akpy")
 
 
@@ -74,37 +77,56 @@ class Director:
             faults=faults,
         )
         self.actions = ActionRunner(self.stage, space, seed)
+        self._object_numbers = itertools.count(1)
         self.direct()
 
-    def new_scope(self) -> Scope:
+    def new_scope(self, label: str) -> Scope:
         with self.lock:
-            return Scope(ModulatorScope.OBJECT, self.syncs.game)
+            scope = Scope(ModulatorScope.OBJECT, self.syncs.game)
+            scope.number = scope.emitter.number = next(self._object_numbers)
+            scope.label = label
+            if self.syncs.recorder:
+                self.syncs.recorder.game_object(scope)
+            return scope
 
     def direct(self, commands: Iterable[Command] = ()) -> None:
         """Read the mixer's notices, run `commands`, and commit all that follows as one batch."""
         with self.lock:
-            self.syncs.now = self.mixer.state.next_block
-            self._read_notices()
-            graphs = self.stage.graphs
-            if graphs.posts:
-                posts: list[Command] = [(self.actions.post, (*post, None)) for post in graphs.posts]
-                graphs.posts, commands = [], itertools.chain(posts, commands)
-            for method, arguments in commands:
-                try:
-                    method(*arguments)
-                except BaseException as error:
-                    if method == self.actions.post and not arguments[0].root:
-                        self.actions.abort(arguments[0])
-                    _survive(error)
-            self._plan_ahead()
-            if self.streams.is_busy:
-                self.streams.feed()
-            graphs.reserve()
-            self.mixer.reserve(len(self.stage.subjects) + graphs.notes)
-            self.mixer.commit()
+            mixer = self.mixer
+            if recorder := self.syncs.recorder:
+                recorder.take_turn(commands, self._offline)
+                return
+            self.take_turn(mixer.state.next_block, mixer.notices(), commands)
+            mixer.commit()
             if self._offline:
-                self.mixer.drain()
-                self._read_notices()
+                mixer.drain()
+                self.read_notices(mixer.notices())
+
+    def take_turn(self, now: int, notices: Notices, commands: Iterable[Command]) -> None:
+        """Stage one batch. It follows from these, `alarm_lead` and `Syncs.peek` alone, as a replay needs."""
+        self.syncs.now = now
+        self.read_notices(notices)
+        graphs = self.stage.graphs
+        if graphs.posts:
+            posts: list[Command] = [(self.actions.post, (*post, None)) for post in graphs.posts]
+            graphs.posts, commands = [], itertools.chain(posts, commands)
+        for method, arguments in commands:
+            try:
+                method(*arguments)
+            except BaseException as error:
+                if method == self.actions.post and not arguments[0].root:
+                    self.actions.abort(arguments[0])
+                _survive(error, self.syncs)
+        self._plan_ahead()
+        self.supply()
+
+    def supply(self) -> None:
+        """Stage the pages, notes and voice slots that the mixer will need. Their timing changes no sample."""
+        graphs = self.stage.graphs
+        if self.streams.is_busy:
+            self.streams.feed()
+        graphs.reserve()
+        self.mixer.reserve(len(self.stage.subjects) + graphs.notes)
 
     def render(self, samples: NDArray[np.float32]) -> None:
         """Fill `samples`, directing after each block that calls for it. Only offline."""
@@ -117,8 +139,10 @@ class Director:
                 is_unsettled = self.syncs.unsettled_until >= 0 and bool(self.stage.listening)
                 most = min(frames, state.unread or state.block_size) if is_unsettled else frames
                 if self.streams.is_busy:
+                    has_commands = bool(mixer._commands)
                     self.streams.feed()
-                    mixer.commit()
+                    recorder = self.syncs.recorder
+                    recorder.commit_between_turns(has_commands) if recorder else mixer.commit()
                     mixer.drain()
                     most = min(most, OFFLINE_FRAMES)
                 if self.monitor.is_on:
@@ -132,7 +156,8 @@ class Director:
     def abandon(self, unrun: deque[Command]) -> None:
         """End every post, committed or not. Only once the mixer will never run again."""
         with self.lock:
-            self._read_notices()
+            recorder = self.syncs.recorder
+            self.read_notices(recorder.counted() if recorder else self.mixer.notices())
             self.syncs.now = self.mixer.state.next_block
             for instance in list(self.stage.instances.values()):
                 if instance.root:
@@ -141,7 +166,7 @@ class Director:
                 if method == self.actions.post:
                     self.actions.abort(arguments[0])
             unrun.clear()
-            self._read_notices()
+            self.read_notices(())
             self.stage.graphs.posts.clear()
             self.streams.close()
             self.monitor.close()
@@ -149,17 +174,17 @@ class Director:
                 scope.nodes.clear()
             self.mixer.state.real_voices = self.mixer.state.virtual_voices = 0
 
-    def _read_notices(self) -> None:
+    def read_notices(self, notices: Notices) -> None:
         stage = self.stage
-        for report, subject, frame, value in self.mixer.notices():
+        for report, subject, frame, value in notices:
             # A batch has no reader, nor have the items of a branch that was dropped before them.
             if reader := stage.subjects.get(subject):
                 try:
                     reader.notice(report, frame, value)
                 except Exception as error:
-                    _survive(error)
+                    _survive(error, self.syncs)
         if stage.ringing:
-            stage.ringing = {chain: None for chain in stage.ringing if chain.is_in_use}
+            stage.ringing = {chain: None for chain in stage.ringing if self.syncs.peek(chain.is_in_use)}
         if stage.due:
             self.due.extend(sorted(stage.due, key=lambda due: due[1].frame))
             stage.due.clear()
@@ -273,11 +298,13 @@ class Director:
             return next(filter(None, (score.segment() for score in scores_in(instance.tracks))), None)
 
 
-def _survive(error: BaseException) -> None:
+def _survive(error: BaseException, syncs: Syncs) -> None:
     """Log a fault, so that it costs one sound and not the rest of the batch. Ctrl-C passes."""
     if not isinstance(error, Exception):
         raise error
     _logger.error("akpy's director failed", exc_info=error)
+    if syncs.recorder:
+        syncs.recorder.message("error", f"akpy's director failed: {error!r}")
 
 
 def _plan(track: Track, method: Callable[[], None]) -> None:
@@ -286,7 +313,7 @@ def _plan(track: Track, method: Callable[[], None]) -> None:
     except BaseException as error:
         # With nothing more to come, it would stay open for ever.
         track.stop(NO_FADE)
-        _survive(error)
+        _survive(error, track.stage.syncs)
 
 
 def _live_tracks(instance: Instance) -> list[Track]:

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from akpy.capture.kinds import LISTENER
 from akpy.mixer import space
 from akpy.mixer.host import MixerHost
 from akpy.mixer.protocol import Op
@@ -85,11 +86,13 @@ class Spots:
 class Emitter:
     """The mixer's record, and what has been committed, which the mixer may not have yet."""
 
-    __slots__ = ("address", "committed", "facing", "record", "said", "sends", "stored")
+    __slots__ = ("address", "committed", "facing", "number", "record", "said", "sends", "stored")
 
     def __init__(self) -> None:
         self.record = space.Emitter(0, _AT_REST)
         self.address = addressof(self.record)
+        #: That of its game object.
+        self.number = 0
         #: Where the game last put it, in its own axes and units. All else is the director's.
         self.said = Spot()
         #: In metres. It is kept up only if the space `is_measured`.
@@ -115,6 +118,10 @@ class Crowd:
         self.said = Spots([emitter.said for emitter in emitters])
 
     @functools.cached_property
+    def numbers(self) -> NDArray[np.int32]:
+        return np.array([emitter.number for emitter in self.emitters], np.int32)
+
+    @functools.cached_property
     def committed(self) -> Spots:
         return Spots([emitter.committed for emitter in self.emitters])
 
@@ -128,6 +135,7 @@ class Space:
         self._scales = tuple(sign / units_per_metre for sign in self._signs)
         self._is_native = axes == "y_up" and units_per_metre == 1
         self.listener = Emitter()
+        self.listener.number = LISTENER
         #: Whether the project has built-in parameters, for which `measure` must know where things are.
         self.is_measured = False
         mixer.state.listener = self.listener.address  # type: ignore[assignment]

@@ -1,6 +1,8 @@
 """The engine, as a game sees it."""
 
 import atexit
+import math
+import numbers
 import os
 import secrets
 import weakref
@@ -15,6 +17,7 @@ from numpy.typing import ArrayLike, NDArray
 from akpy.bank.extensions import ExtensionData, find_extension_data
 from akpy.engine import arguments
 from akpy.engine.callbacks import BeatInfo, CueInfo, EndInfo, MarkerInfo, StartInfo
+from akpy.engine.capturing.recorder import Recorder
 from akpy.engine.catalog import Catalog, Name, UnknownNameError
 from akpy.engine.core import Core
 from akpy.engine.director import Director
@@ -22,6 +25,7 @@ from akpy.engine.emitters import AXES, Space
 from akpy.engine.externals import Source
 from akpy.engine.link.server import Link
 from akpy.engine.live import LiveRunner
+from akpy.engine.monitoring.recording import Recording
 from akpy.engine.objects import Bus, GameObject
 from akpy.engine.output.device import DeviceOutput
 from akpy.engine.output.offline import OfflineOutput
@@ -87,6 +91,7 @@ class Engine:
         language: Name | None = None,
         on_error: Callable[[AkError], object] | None = None,
         watch: bool = False,
+        capture: str | os.PathLike[str] | None = None,
         allow_studio: bool = False,
     ) -> None:
         self._sample_rate = arguments.whole_number(sample_rate, "sample_rate", 8_000, 192_000)
@@ -114,6 +119,8 @@ class Engine:
             raise AkError(f"on_error must be a function of one argument, not {on_error!r}")
 
         allow_studio = arguments.flag(allow_studio, "allow_studio")
+        if not isinstance(capture, str | os.PathLike | None):
+            raise AkError(f"capture must be the path of a file to write, not {capture!r}")
 
         self._lifeline = _Lifeline()
         watcher = self._open_watcher(Path(banks)) if watch else None
@@ -126,6 +133,20 @@ class Engine:
         mixer.state.threshold = 10 ** (volume_threshold / 20) * (1 - 1e-9)
         director = Director(mixer, Space(mixer, axes, self._units_per_metre), catalog.init, seed, offline)
         self._core = core = Core(catalog, director, offline, on_error)
+        core.options = {
+            "offline": bool(offline),
+            "seed": seed,
+            "sample_rate": self._sample_rate,
+            "channels": self._channels,
+            "block_size": self._block_size,
+            "max_voices": max_voices,
+            "axes": axes,
+            "units_per_metre": self._units_per_metre,
+            "volume_threshold": volume_threshold,
+        }
+        if capture is not None:
+            # In case the rest fails.
+            failing = weakref.finalize(self._lifeline, Recorder(core, Path(capture)).close)
         if language is not None:
             self.set_language(language)
         self._default = GameObject(core, "default", self._lifeline)
@@ -140,6 +161,8 @@ class Engine:
             runner = LiveRunner(director, self._output, core.queue.warn_if_forgotten)
         core.reloader = Reloader(core, watcher) if watcher else None
         self._shut_down = weakref.finalize(self._lifeline, _shut_down, core, runner)
+        if capture is not None:
+            failing.detach()
         if runner:
             # Registered after sounddevice's own handler, so that it runs while PortAudio is still there.
             atexit.register(self._shut_down)
@@ -200,6 +223,7 @@ class Engine:
         catalog = self._core.catalog
         self._core.check_open()
         catalog.language = self._core.find(catalog.languages, language) or catalog.language
+        self._core.record_call("set_language", text=catalog.language or "")
 
     def unload_bank(self, name: Name) -> None:
         """Queue the stop of all that the bank's events play. They cannot be posted from here on."""
@@ -314,10 +338,12 @@ class Engine:
         """Commit what is queued, and hold all further commands. Sound plays on. Pauses nest."""
         self._core.check_open()
         self._core.queue.pause()
+        self._core.record_call("pause_updates")
 
     def resume_updates(self) -> None:
         """End a pause. The last one commits all that was held."""
         self._core.check_open()
+        self._core.record_call("resume_updates")
         self._core.queue.resume()
 
     @property
@@ -329,11 +355,13 @@ class Engine:
         """Fade out, stop time and free the device, as when the game loses focus. Commands wait."""
         self._core.check_open()
         self._core.queue.set_suspended(True, self._output.suspend)
+        self._core.record_call("suspend")
 
     def wake(self) -> None:
         """Fade in, and go on from where `suspend()` stopped. One wake ends any number of those."""
         self._core.check_open()
         self._core.queue.set_suspended(False, self._output.wake)
+        self._core.record_call("wake")
 
     def render(self, frames: int) -> NDArray[np.float32]:
         """Return the next frames of an offline engine, with shape (frames, channels). Commits nothing."""
@@ -349,6 +377,23 @@ class Engine:
         if since is not None:
             core.queue.warn_if_forgotten(since)
         return samples
+
+    def note(
+        self, channel: str, value: float | None = None, /, *, at: int | None = None, **fields: object
+    ) -> None:
+        """Write a record of the game's own into the capture, if there is one: now, or for the frame `at`."""
+        if recorder := self._core.director.syncs.recorder:
+            number = float(value) if isinstance(value, numbers.Real | np.bool_) else math.nan
+            if value is not None and math.isnan(number):
+                fields["value"] = value
+            recorder.note(str(channel), number, None if at is None else arguments.frame(at), fields)
+
+    def record_output(self, path: str | os.PathLike[str]) -> Recording:
+        """Write the mix from now on to a .wav or .flac file, until the result or the engine is closed."""
+        self._core.check_open()
+        if not isinstance(path, str | os.PathLike):
+            raise AkError(f"path must be the name of a .wav or .flac file, not {path!r}")
+        return self._core.director.monitor.record(path)
 
     def stats(self) -> Stats:
         director = self._core.director
@@ -393,3 +438,5 @@ def _shut_down(core: Core, runner: LiveRunner | None) -> None:
     core.director.abandon(core.queue.waiting)
     core.loader.close()
     core.catalog.clear()
+    if recorder := core.director.syncs.recorder:
+        recorder.close()

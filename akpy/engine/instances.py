@@ -14,7 +14,7 @@ from akpy.engine.callbacks import NO_MUSIC_CALLBACKS, Due, EndInfo, MarkerInfo, 
 from akpy.engine.clips import Clip
 from akpy.engine.earshot import Earshot
 from akpy.engine.effects import Chain
-from akpy.engine.emitters import Vector
+from akpy.engine.emitters import Emitter, Vector
 from akpy.engine.routes import Router
 from akpy.engine.scopes import Scope
 from akpy.engine.streams.feeder import Feeder
@@ -117,9 +117,10 @@ class Instance:
         #: One for each play and each delayed action. If there is only one, it is the root itself.
         self.tracks: list[Track] = []
 
-    def own_scope(self) -> Scope:
+    def own_scope(self, emitter: Emitter | None = None) -> Scope:
         if self.scope is self.game_object:
-            self.scope = Scope(ModulatorScope.PLAYING, self.game_object)
+            self.scope = Scope(ModulatorScope.PLAYING, self.game_object, emitter)
+            self.scope.playing = self.id
         return self.scope
 
     def input(self, name: str) -> Value:
@@ -128,6 +129,8 @@ class Instance:
         return self.inputs.setdefault(name, Value(math.nan))
 
     def finish(self, stage: Stage, frame: int) -> None:
+        if stage.syncs.recorder:
+            stage.syncs.recorder.post(self, frame, "ended")
         if self.on_end:
             stage.due.append((self.on_end, EndInfo(frame, self.id)))
         del stage.instances[self.id], self.game_object.instances[self.id]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from ctypes import addressof
 from typing import TYPE_CHECKING
 
@@ -25,6 +26,7 @@ from akpy.model.ids import get_id
 from akpy.model.media import Media, MediaInfo
 from akpy.model.modulators import ModulatorScope
 from akpy.model.objects import Sound
+from akpy.model.syncs import GroupRef
 
 if TYPE_CHECKING:
     from akpy.engine.instances import Stage
@@ -99,6 +101,8 @@ class Item:
         else:
             if report == Report.DROPPED and self.branch:
                 self.branch.release()
+            elif report == Report.DROPPED:
+                self.note_cancelled()
             elif report == Report.DONE and self.begun:
                 instance.last_position = self.position()
             track.dequeue(self)
@@ -110,6 +114,19 @@ class Item:
             self.branch.take_back()
         if self.step:
             self.step.take_back()
+
+    def reads(self) -> Mapping[GroupRef, str]:
+        """Return the values of the groups that led to it."""
+        reads: Mapping[GroupRef, str] = self.step.reads if self.step else {}
+        track: Track | None = self.track
+        while track:
+            reads, track = {**track.reads, **reads} if track.reads else reads, track.parent
+        return reads
+
+    def note_cancelled(self) -> None:
+        syncs = self.track.stage.syncs
+        if syncs.recorder and (path := self.sound):
+            syncs.recorder.choices.cancel(self, path, syncs.now)
 
     def position(self) -> float:
         clip = self.clip

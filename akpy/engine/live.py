@@ -48,5 +48,7 @@ class LiveRunner:
     def _follow_latency(self) -> None:
         """A device mixes ahead in bursts, and the thread may have to wait for the GIL."""
         lead = self._director.syncs.frames(self._output.latency + 2 * _PERIOD_SECONDS)
-        self._director.stage.alarm_lead = self._offline_lead + lead
+        if self._director.stage.alarm_lead != self._offline_lead + lead:
+            with self._director.lock:
+                self._director.stage.alarm_lead = self._offline_lead + lead
         self._director.stage.earshot.follow(self._output.latency)

@@ -38,7 +38,7 @@ class GameObject(Placed):
     """
 
     def __init__(self, core: Core, name: str, owner: object) -> None:
-        self._scope = core.director.new_scope()
+        self._scope = core.director.new_scope(str(name))
         super().__init__(core, self._scope.emitter)
         self.name, self._owner = name, owner
         self._is_closed = False

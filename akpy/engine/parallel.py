@@ -59,7 +59,7 @@ class ParallelTrack(OpenTrack):
         for path in [path for path in self._playing if path not in wanted]:
             if (child := self._playing.pop(path)).is_live:
                 child.wind_down(fade_out)
-        has_begun = bool(self.record.next_ordinal)
+        has_begun = bool(self.stage.syncs.peek(self.record.next_ordinal))
         for path in wanted:
             if path not in self._playing:
                 self._playing[path] = self._play(path, Start(fade=fade_in) if has_begun else Start(), None)
@@ -90,7 +90,12 @@ class ParallelTrack(OpenTrack):
         syncs, scope, container = self.stage.syncs, self.instance.scope, self._container
         bank = self.instance.event.bank
         if isinstance(container, SwitchContainer):
-            child = bank.chosen(self._path, tuple(syncs.read(scope, group) for group in container.groups))
+            reads = {group: syncs.read(scope, group) for group in container.groups}
+            child = bank.chosen(self._path, tuple(reads[group] for group in container.groups))
+            if syncs.recorder and not reads.items() <= self.reads.items():
+                self.reads = {**self.reads, **reads}
+                if not child:
+                    syncs.recorder.choices.lead_nowhere(self, self._path, self.reads, syncs.now)
             return [child] if child else []
         return [
             bank.layer_of(self._path, index, layer)
@@ -102,5 +107,6 @@ class ParallelTrack(OpenTrack):
     def _play(self, path: Path, start: Start, foreseen: Foreseen) -> Track:
         seed = mix(self._seed, self.next_ordinal)
         child = self._make_track(self.stage, self.instance, self, path, seed, start, foreseen)
+        child.reads = {**self.reads, **child.reads}
         self.add(Item(self, None, child, Link.AFTER_START, 0))
         return child

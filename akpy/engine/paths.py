@@ -120,6 +120,8 @@ class LoadedBank:
 
     def __init__(self, bank: Bank, paged_clips: Mapping[str, Clip], sample_rate: int, channels: int) -> None:
         self.bank = bank
+        #: Counts an engine's loads of banks, from 1.
+        self.load = 0
         self.paged_clips = paged_clips
         self._paths: dict[tuple[Path | None, str], Path] = {}
         self._format = sample_rate, channels

@@ -96,6 +96,8 @@ class Step:
     #: The groups whose values led here, and the histories that were changed: where, old and new.
     reads: dict[GroupRef, str] = Factory(dict)
     picks: list[tuple[dict[str, History], str, History, History]] = Factory(list)
+    #: The last container that it came to. If there is no `path`, that one chose nothing.
+    dead_end: Path | None = None
 
     def take_back(self) -> None:
         """Restore the histories, but for those that another play has moved on since."""
@@ -165,7 +167,7 @@ class Planner:
                 for group in definition.groups:
                     reads[group] = value = read(self.scope, group, foreseen)
                     values.append(value)
-                path = self.bank.chosen(path, tuple(values))
+                step.dead_end, path = path, self.bank.chosen(path, tuple(values))
                 continue
             assert isinstance(definition, _LISTS)
             if definition.continuous:
@@ -213,7 +215,7 @@ class Planner:
         else:
             index, history = pick_in_sequence(container, history)
         step.picks.append((histories, container.key, histories.get(container.key, _NO_HISTORY), history))
-        histories[container.key] = history
+        histories[container.key], step.dead_end = history, path
         return self._child(path, container.children[index]), history
 
     def _draw_for_sound(self, step: Step, path: Path, sound: Sound) -> None:

@@ -26,8 +26,13 @@ if TYPE_CHECKING:
 class Scope:
     """A post has a scope of its own only if something in it differs from its game object's."""
 
+    #: For captures: the name of a game object, and the ID of a post.
+    label, playing = "", 0
+
     def __init__(self, kind: ModulatorScope, parent: Scope | None, emitter: Emitter | None = None) -> None:
         self.kind, self.parent = kind, parent
+        #: That of its game object, by which a capture knows it.
+        self.number: int = parent.number if parent else 0
         is_own = parent is None or kind is ModulatorScope.OBJECT
         self.emitter: Emitter = emitter or (Emitter() if is_own or not parent else parent.emitter)
         self.switches: dict[str, str] = {} if is_own or not parent else parent.switches

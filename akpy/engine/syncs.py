@@ -1,8 +1,10 @@
 """The present values of the game syncs: parameters, switches and states."""
 
 import bisect
+import math
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
 
 from akpy.engine.emitters import Emitter, Space
 from akpy.engine.modulators import ModulatorValue
@@ -16,6 +18,9 @@ from akpy.model.curves import Fade
 from akpy.model.modulators import Modulator, ModulatorScope
 from akpy.model.project import Init
 from akpy.model.syncs import GroupKind, GroupRef, Parameter, Smoothing, StateGroup, SwitchGroup
+
+if TYPE_CHECKING:
+    from akpy.engine.capturing.recorder import Recorder
 
 _LONGEST_GLIDE_SECONDS = 1e6
 
@@ -44,6 +49,10 @@ class Syncs:
     def __init__(self, mixer: MixerHost, space: Space, init: Init, seed: int) -> None:
         self.mixer, self._space, self._seed = mixer, space, seed
         self.now = 0
+        self.recorder: Recorder | None = None
+        #: Whatever the director reads of the running mixer's memory, and decides by, must pass through
+        #: this. A capture records it, and a replay puts the recorded number in its place.
+        self.peek: Callable[[float], float] = float
         self.sample_rate = int(mixer.state.sample_rate)
         self.game = Scope(ModulatorScope.GLOBAL, None)
         self.parameters: dict[str, Parameter] = {}
@@ -109,6 +118,10 @@ class Syncs:
             self._unsettle(sys.maxsize if name in self._metered else self._gliding_until.get(name, -1))
         return value.at(self.now)
 
+    def is_watching(self, group: SwitchGroup) -> bool:
+        """Say whether reading the group would leave all as it is."""
+        return group.parameter is None or group.parameter in self._drivers
+
     def note_move(self) -> None:
         if self._follows_space:
             self._unsettle(self.now)
@@ -129,6 +142,8 @@ class Syncs:
                 seconds = abs(change) / pace
         frames = self.frames(seconds) if seconds else 0
         cell.glide(self.mixer, value, self.now, begins, frames, progress)
+        if self.recorder:
+            self.recorder.parameter(scope, parameter.name, value, begins, frames / self.sample_rate)
         if parameter.name in self._drivers:
             self._unsettle(begins + frames)
         elif frames or begins > self.now:
@@ -139,11 +154,15 @@ class Syncs:
     def reset_parameter(self, scope: Scope, parameter: Parameter) -> None:
         if scope.parent or parameter.name not in self._metered:
             self.value_of(scope, parameter.name).unset(self.mixer)
+            if self.recorder:
+                self.recorder.parameter(scope, parameter.name, math.nan, self.now, 0.0)
         self._unsettle(self.now)
 
     def set_switch(self, scope: Scope, group: str, value: str) -> None:
         if scope.switches.get(group) != value:
             scope.switches[group] = value
+            if self.recorder:
+                self.recorder.sheet.put("switch", self.now, scope.number, group, value)
             if scope.tests:
                 self._retest(scope, GroupRef(GroupKind.SWITCH, group), value, self.now)
             self._unsettle(self.now)
@@ -156,6 +175,8 @@ class Syncs:
         state.shares, state.begins = state.shares_at(begins), begins
         state.frames = self.frames(group.transition_seconds(state.value, value))
         state.value = value
+        if self.recorder:
+            self.recorder.sheet.put("state", begins, name, value, state.frames / self.sample_rate)
         self._retest(self.game, GroupRef(GroupKind.STATE, name), value, begins)
         for (offsets, otherwise), cell in state.offsets.items():
             cell.glide(self.mixer, dict(offsets).get(value, otherwise), self.now, state.begins, state.frames)
@@ -239,7 +260,7 @@ class Syncs:
         if scope.parent:
             return Value(fallback=self.value_of(scope.parent, name))
         if name in self._metered:
-            return MeasuredValue(parameter.default, lambda cell: cell.ramp.end)
+            return MeasuredValue(parameter.default, lambda cell: self.peek(cell.ramp.end))
         return Value(fallback=Value(parameter.default))
 
     def _builtin(self, emitter: Emitter, parameter: Parameter, measure: Measure) -> Value:

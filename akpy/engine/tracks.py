@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from ctypes import addressof
+from types import MappingProxyType
 from typing import NamedTuple
 
 from akpy.engine.effects import Chain
@@ -18,6 +19,7 @@ from akpy.mixer.layout import maker
 from akpy.mixer.levels import Ramp, Stops
 from akpy.mixer.protocol import Op
 from akpy.model.curves import Fade, Shape
+from akpy.model.syncs import GroupRef
 
 NO_FADE = Fade()
 
@@ -51,6 +53,8 @@ class Track:
     last_chain: Chain | None = None
     #: Of a play, or a track with one sound: the object that was played, and led to its `path`.
     played: Path | None = None
+    #: For captures: the values of the groups that led to it, and of those that it follows.
+    reads: Mapping[GroupRef, str] = MappingProxyType({})
 
     def __init__(
         self, stage: Stage, instance: Instance, parent: Track | None, path: Path | None, start: Start
@@ -94,6 +98,8 @@ class Track:
         self.next_ordinal += 1
         self.items[item.address] = item
         self.queued.append(item)
+        if recorder := self.stage.syncs.recorder:
+            recorder.planned.append(item)
 
     def dequeue(self, item: Item) -> None:
         if item in self.queued:
@@ -114,7 +120,7 @@ class Track:
         elif self.instance.scope.clock and self.parent.path:
             # The end of a modulator stops voices, which leaves the container that has it running.
             node = self.instance.scope.nodes.get(self.parent.path)
-            if node and node.record.stops == Stops.TRACK:
+            if node and self.stage.syncs.peek(node.record.stops) == Stops.TRACK:
                 self.parent.stop(NO_FADE)
 
     def release(self) -> None:
@@ -122,6 +128,10 @@ class Track:
         stage = self.stage
         for child in list(self.children):
             child.release()
+        if stage.syncs.recorder:
+            for item in self.queued:
+                if item.record.ordinal >= self.record.next_ordinal:
+                    item.note_cancelled()
         for address, item in self.items.items():
             stage.subjects.pop(address, None)
             item.let_go()
@@ -144,7 +154,7 @@ class Track:
 
     def take_back(self) -> None:
         """Undo the picks of all that has not begun."""
-        if self.is_open or not self.record.next_ordinal:
+        if self.is_open or not self.stage.syncs.peek(self.record.next_ordinal):
             for item in reversed(self.queued):
                 item.take_back()
 

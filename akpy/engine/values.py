@@ -34,6 +34,11 @@ class Value:
     def goal(self) -> float:
         return self._end
 
+    @property
+    def is_set(self) -> bool:
+        """Whether it has been given a value in place of its fallback's."""
+        return self._is_set and self._fallback is not None
+
     def at(self, frame: int) -> float:
         if self._fallback and not self._is_set:
             return self._fallback.at(frame)

@@ -137,6 +137,9 @@ class Feeder:
         voices = sum(bool(item.record.voice) for item in list(self._readings))
         return voices, sum(block.nbytes for block in blocks if block is not None)
 
+    def playing(self) -> list[Item]:
+        return [item for item in self._readings if item.record.voice]
+
     def _follow(self, item: Item, reading: _Reading) -> None:
         # The mixer may free the voice meanwhile. Its memory stays, and a wrong speed is soon put right.
         record: Any = item.record

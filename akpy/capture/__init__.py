@@ -1,0 +1,1 @@
+"""The format of captures: what an engine did, as tables of records."""

@@ -1,0 +1,126 @@
+"""The bytes of a capture: a signature, and then chunks, each with sections. See docs/formats.md."""
+
+import json
+import struct
+import zlib
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+MAGIC = b"AKPYCAP\n"
+VERSION = 1
+SIGNATURE = struct.Struct("<8sI")
+
+#: The checksum of all that follows it in the chunk, the size of the sections, and the engine's frame.
+CHUNK = struct.Struct("<IIq")
+
+#: Its tag, the count of rows or values, the index of the first value, and its stored and its true size.
+SECTION = struct.Struct("<HIIII")
+
+#: Tags. Any lower one is the index of a kind in the header.
+HEADER, NAMES, DETAILS, END = range(0xFF00, 0xFF04)
+
+#: Anything shorter is not worth starting a compressor for.
+_SHORTEST_COMPRESSED = 160
+
+_ARRAY_TYPES = "<f8", "<f4", "<i2", "<i4", "<i8"
+_ARRAY_KEY = "`array"
+
+
+class Section(NamedTuple):
+    tag: int
+    count: int  # type: ignore[assignment]
+    first: int
+    size: int
+    stored: bytes
+
+    def unpack(self) -> bytes:
+        """Raises ValueError if the bytes are not what they are said to be."""
+        if len(self.stored) == self.size:
+            return self.stored
+        try:
+            data = zlib.decompressobj(-zlib.MAX_WBITS).decompress(self.stored, self.size + 1)
+        except zlib.error as error:
+            raise ValueError(error) from None
+        if len(data) != self.size:
+            raise ValueError("a section has the wrong size")
+        return data
+
+
+def pack_chunk(frame: int, sections: Iterable[bytes]) -> bytes:
+    body = b"".join(sections)
+    checked = CHUNK.pack(0, len(body), frame)[4:] + body
+    return zlib.crc32(checked).to_bytes(4, "little") + checked
+
+
+def sections_of(body: bytes) -> Iterator[Section]:
+    place = 0
+    while place < len(body):
+        if place + SECTION.size > len(body):
+            raise ValueError("a section is cut off")
+        tag, count, first, stored, size = SECTION.unpack_from(body, place)
+        place += SECTION.size + stored
+        if place > len(body):
+            raise ValueError("a section is cut off")
+        yield Section(tag, count, first, size, body[place - stored : place])
+
+
+def pack_rows(tag: int, data: bytes, row_size: int) -> bytes:
+    """The first bytes of all rows come first, then the second ones. Most of that is runs of one value."""
+    count = len(data) // row_size
+    if count > 1:
+        data = np.frombuffer(data, np.uint8).reshape(count, row_size).T.tobytes()
+    return _pack_section(tag, count, 0, data, zlib.Z_RLE)
+
+
+def unpack_rows(section: Section, into: NDArray[np.uint8]) -> None:
+    """`into` has the shape (rows, bytes of a row)."""
+    into[:] = np.frombuffer(section.unpack(), np.uint8).reshape(into.shape[::-1]).T
+
+
+def pack_values(tag: int, first: int, values: list[Any]) -> bytes:
+    """Store values as JSON, and after a zero byte the numpy arrays in them."""
+    arrays = bytearray()
+
+    def stand_in(value: Any) -> Any:
+        if isinstance(value, np.ndarray) and value.dtype.str in _ARRAY_TYPES:
+            place = len(arrays)
+            arrays.extend(value.tobytes())
+            return {_ARRAY_KEY: (value.dtype.str, value.shape, place)}
+        return value.tolist() if isinstance(value, np.generic | np.ndarray) else str(value)
+
+    text = json.dumps(values, separators=(",", ":"), default=stand_in)
+    # Samples and positions would take long to compress, and hardly shrink.
+    strategy = None if len(arrays) > len(text) else zlib.Z_DEFAULT_STRATEGY
+    return _pack_section(tag, len(values), first, text.encode() + b"\0" + arrays, strategy)
+
+
+def unpack_values(section: Section) -> list[Any]:
+    text, _, arrays = section.unpack().partition(b"\0")
+
+    def restore(value: dict[str, Any]) -> Any:
+        if _ARRAY_KEY not in value:
+            return value
+        code, shape, place = value[_ARRAY_KEY]
+        if code not in _ARRAY_TYPES:
+            raise ValueError("an array has an unknown type")
+        return np.frombuffer(arrays, code, int(np.prod(shape)), place).reshape(shape).copy()
+
+    try:
+        values = json.loads(text, object_hook=restore)
+    except (TypeError, OverflowError, RecursionError) as error:
+        raise ValueError(error) from None
+    if not isinstance(values, list) or len(values) != section.count:
+        raise ValueError("a section has the wrong count of values")
+    return values
+
+
+def _pack_section(tag: int, count: int, first: int, data: bytes, strategy: int | None) -> bytes:
+    stored = data
+    if strategy is not None and len(data) >= _SHORTEST_COMPRESSED:
+        # A small window and little memory, as clearing those would take longer than the work.
+        compressor = zlib.compressobj(1, zlib.DEFLATED, -11, 4, strategy)
+        stored = min(data, compressor.compress(data) + compressor.flush(), key=len)
+    return SECTION.pack(tag, count, first, len(stored), len(data)) + stored

@@ -1,0 +1,1 @@
+"""Writes what an engine does into a capture."""
