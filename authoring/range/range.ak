@@ -53,8 +53,8 @@ switch footstep by ground {
     bus = feet, volume = -17 dB, pitch = -3 st .. -1.5 st
     send room { volume by indoors { 0: -96 dB, 1: -3 dB } }
 
-    case dirt: random { "../boy/audio/steps/dirt/jog_*.flac" }
-    case concrete: random { "../boy/audio/steps/concrete/jog_*.flac" }
+    case dirt: random { "audio/steps/dirt_*.flac" }
+    case concrete: random { "audio/steps/concrete_*.flac" }
 }
 
 # The game posts `fire` as the trigger is pulled, and stops it as the trigger is let go.

@@ -105,6 +105,8 @@ def _range() -> Iterator[Clip]:
     for material in surroundings.MATERIALS:
         is_dull = material in (surroundings.metal, surroundings.wood, surroundings.concrete)
         several[f"materials/{material.__name__}"] = material, 3, 16_000 if is_dull else 24_000
+    for name, surface in (("concrete", steps.CONCRETE), ("dirt", steps.DIRT)):
+        several[f"steps/{name}"] = partial(steps.step, surface, steps.GESTURES["jog"]), 4, 32_000
     for name, place in rifle.PLACES.items():
         for length, rounds in (("short", 1), ("long", 8)):
             several[f"tails/{name}_{length}"] = partial(rifle.tail, place, rounds), 2, 16_000
