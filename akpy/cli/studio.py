@@ -6,12 +6,24 @@ from time import sleep
 
 import click
 
+from akpy.cli.nodes import nodes_option
+
 
 @click.command()
 @click.argument("project", metavar="DIR", type=click.Path(path_type=Path, readable=False))
-@click.option("--port", type=click.IntRange(0, 65_535), default=0, help="By default, any that is free.")
+@click.option(
+    "--audio",
+    metavar="FOLDER",
+    multiple=True,
+    type=click.Path(path_type=Path, readable=False),
+    help="Also read the audio files in this folder outside the project.",
+)
+@nodes_option
+@click.option(
+    "--port", type=click.IntRange(0, 65_535), help="By default, the same at each run if it is free."
+)
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
-def studio(project: Path, port: int, no_browser: bool) -> None:
+def studio(project: Path, audio: tuple[Path, ...], port: int | None, no_browser: bool) -> None:
     """Open the project in the studio, a local web page."""
     import threading
     import webbrowser
@@ -22,7 +34,7 @@ def studio(project: Path, port: int, no_browser: bool) -> None:
     library_folders()
     from akpy.studio.server import Server
 
-    with Server(project, port) as server, suppress(KeyboardInterrupt):
+    with Server(project, port, audio) as server, suppress(KeyboardInterrupt):
         click.echo(f"The studio is at {server.url}\nPress Ctrl-C to end it.")
         if not no_browser:
             # With some browsers the call lasts as long as their window.

@@ -4,10 +4,10 @@ import importlib
 import os
 from collections.abc import Iterable
 from contextlib import ExitStack
-from pathlib import Path
 from typing import Any
 
-from akpy.model.errors import AkError, Diagnostic
+from akpy.model.errors import Diagnostic
+from akpy.studio.confinement import Bounds
 from akpy.studio.documents import Documents
 from akpy.studio.hub import Hub
 from akpy.studio.player import Player
@@ -22,13 +22,10 @@ _MOST_PROBLEMS = 1000
 
 
 class Studio:
-    def __init__(self, folder: Path) -> None:
-        self.root = Path(os.path.realpath(folder))
-        if not self.root.is_dir():
-            cause = "is a file; give the folder that holds it" if self.root.exists() else "does not exist"
-            raise AkError(f"the project folder {folder} {cause}")
+    def __init__(self, bounds: Bounds) -> None:
+        self.root = bounds.root
         self.hub = Hub()
-        self.workspace = Workspace(self.root)
+        self.workspace = Workspace(bounds)
         self.documents = Documents(self.root, self._on_saved)
         #: What a view has to end when the studio does.
         self.closing = ExitStack()

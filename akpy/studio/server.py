@@ -2,8 +2,11 @@
 
 import asyncio
 import errno
+import os
 import socket
 import threading
+import zlib
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
@@ -11,7 +14,7 @@ from typing import Self
 from aiohttp import WSCloseCode, WSMsgType, web
 
 from akpy.model.errors import AkError
-from akpy.studio.confinement import resolve
+from akpy.studio.confinement import Bounds, resolve
 from akpy.studio.core import Studio
 from akpy.studio.guards import Guards
 from akpy.studio.hub import Client
@@ -20,19 +23,22 @@ from akpy.studio.libraries import library_folders
 _ADDRESS = "127.0.0.1"
 _WEB = Path(__file__).resolve().parent / "web"
 _LARGEST_MESSAGE = 32 * 2**20
+#: Below those that systems hand out by themselves.
+_USUAL_PORTS = range(20_000, 30_000)
 
 # Not from `mimetypes`, which on Windows believes the registry, where scripts are often plain text.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".woff2": "font/woff2"}
 
 
 class Server:
-    """It serves from when it is made until `close`. Port 0 is any that is free."""
+    """It serves until `close`. Port 0 is any that is free, and None the project's own."""
 
-    def __init__(self, folder: Path, port: int = 0) -> None:
+    def __init__(self, folder: Path, port: int | None = 0, audio_folders: Iterable[Path] = ()) -> None:
         self._libraries = {name: path.resolve() for name, path in library_folders().items()}
-        listener = _listen(port)
+        bounds = Bounds(folder, audio_folders)
+        listener = _listen_for(bounds.root) if port is None else _listen(port)
         try:
-            self.studio = Studio(folder)
+            self.studio = Studio(bounds)
         except BaseException:
             listener.close()
             raise
@@ -104,6 +110,14 @@ class Server:
             client.close()
             self._sockets.discard(transport)
         return link
+
+
+def _listen_for(root: Path) -> socket.socket:
+    """A browser keeps the page's layout by port, so a project gets the same one whenever it is free."""
+    try:
+        return _listen(_USUAL_PORTS[zlib.crc32(os.fsencode(root)) % len(_USUAL_PORTS)])
+    except AkError:
+        return _listen(0)
 
 
 def _listen(port: int) -> socket.socket:

@@ -21,11 +21,11 @@ from akpy.builder.audio import Audio, no_progress, read_audio
 from akpy.builder.diagnosis import diagnose
 from akpy.dsl import Loaded
 from akpy.dsl.loader import Reloader
-from akpy.model.errors import AkError, Diagnostic
+from akpy.model.errors import AkError, Diagnostic, Place
 from akpy.model.media import media_key, stored_sounds
 from akpy.model.objects import AudioObject, Sound
 from akpy.model.project import Init, Project
-from akpy.studio.confinement import OUTSIDE, ConfinedDisk, is_inside
+from akpy.studio.confinement import AUDIO_OUTSIDE, Bounds, ConfinedDisk
 from akpy.studio.declarations import Declaration, declarations_in
 from akpy.studio.text import Document
 
@@ -74,12 +74,13 @@ class Snapshot:
 class Workspace:
     """Any thread may call it. `listeners` get each new snapshot, on any thread, and must be quick."""
 
-    def __init__(self, root: Path) -> None:
-        self.root = root
+    def __init__(self, bounds: Bounds) -> None:
+        self.bounds = bounds
+        self.root = root = bounds.root
         self.snapshot = Snapshot(root)
         self.listeners: list[Callable[[Snapshot], None]] = []
         self._lookout = Lookout(root)
-        self._disk = ConfinedDisk(root, self._lookout.note)
+        self._disk = ConfinedDisk(bounds, self._lookout.note)
         self._reloader = Reloader(self._disk)
         self._audio = Audio({}, {})
         self._files: dict[Path, str] = {}  # each audio file that has been read, as `Sound.file`
@@ -205,14 +206,16 @@ class Workspace:
 
     def _load(self) -> Loaded:
         loaded = with_attachments(self._reloader.load())
-        return evolve(loaded, diagnostics=tuple(map(self._explained, loaded.diagnostics)))
+        links = (Place(str(link), 1, 1, "") for link in self._disk.links_out())
+        unread = (Diagnostic("warning", f"this linked folder {AUDIO_OUTSIDE}", place) for place in links)
+        return evolve(loaded, diagnostics=(*map(self._explained, loaded.diagnostics), *unread))
 
     def _explained(self, diagnostic: Diagnostic) -> Diagnostic:
         """A file outside the project is not missing, though it looks so from here."""
         place = diagnostic.place
         path = _PATH.match(place.text, place.column - 1)
-        if path and not is_inside(self.root, Path(place.path).parent / path[1].replace("\\", "/")):
-            return evolve(diagnostic, message=f"{path[0]} {OUTSIDE}")
+        if path and not self.bounds.has(Path(place.path).parent / path[1].replace("\\", "/")):
+            return evolve(diagnostic, message=f"{path[0]} {AUDIO_OUTSIDE}")
         return diagnostic
 
     def _unread_of(self, loaded: Loaded) -> list[Sound]:
@@ -229,8 +232,8 @@ class Workspace:
             path = self.root / file
             self._files[path] = file
             self._lookout.note(path)
-            if not is_inside(self.root, path):
-                faults[file] = OUTSIDE
+            if not self.bounds.has_audio(path):
+                faults[file] = AUDIO_OUTSIDE
                 continue
             with suppress(OSError):
                 self._sizes[file] = path.stat().st_size

@@ -301,7 +301,6 @@ def test_the_window_plays_the_watched_project(banks, dummy_video, no_device, mon
 
 def test_an_edit_changes_the_burst_that_is_playing_even_if_it_drops_a_probe(banks, tmp_path, capsys):
     project = shutil.copytree(PROJECT, tmp_path / "range")
-    shutil.copytree(PROJECT.parent / "boy/audio/steps", tmp_path / "boy/audio/steps")
     text = (project / "rifle.ak").read_text(encoding="utf-8")
     with offline_game(project, watch=True) as (game, output):
         perform(game, [FIRE] * 20, output)

@@ -96,6 +96,15 @@ def test_errors_show_as_one_types_and_a_save_reaches_the_file_and_the_tree(proje
     assert file.read_bytes() == b"\xef\xbb\xbfbus a\r\nevent go { play nobody }\r\ntone nobody"
 
 
+def test_enter_in_the_search_prefers_the_very_name(project, visit):
+    project("event play_wind { play wind }\ntone wind")
+    page = visit()
+    expect(page.get_by_role("treeitem", name="wind", exact=True)).to_be_visible()
+    page.get_by_label("Search").fill("wind")
+    page.keyboard.press("Enter")
+    expect(page.locator(".inspector h2")).to_have_text("wind")
+
+
 def test_a_broken_project_opens_and_a_repair_on_disk_shows_by_itself(project, visit):
     file = project("tone beep { volume = loud }\n")
     page = visit()

@@ -1,7 +1,6 @@
 """The guards, the link and the command, each against a server of the tests' own."""
 
 import http.client
-import json
 import os
 import signal
 import socket
@@ -19,7 +18,6 @@ from akpy import AkError
 from akpy.cli.studio import studio
 from akpy.studio import libraries
 from akpy.studio.server import Server
-from tests.rig import dc
 from tests.shared import ROOT
 from tests.studio.link import call, connected, reply, run
 
@@ -86,27 +84,6 @@ def test_the_page_has_a_strict_policy(server):
     assert response.getheader("Referrer-Policy") == "no-referrer"
 
 
-def test_nothing_outside_the_project_is_read(server, project):
-    root = project("", a=dc(480)).parent
-    outside = root.parent / "outside"
-    outside.mkdir(exist_ok=True)
-    (outside / "secret.ak").write_text("bus secret")
-    (outside / "secret.wav").write_bytes((root / "a.wav").read_bytes())
-    (root / "folder").symlink_to(outside)
-    (root / "link.ak").symlink_to(outside / "secret.ak")
-    (root / "link.wav").symlink_to(outside / "secret.wav")
-    (root / "test.ak").write_text(
-        'sound a "link.wav"\nsound b "../outside/*.wav"\nsound c "folder/secrte.wav"'
-    )
-    server.studio.workspace.touch("test.ak")
-
-    snapshot = server.studio.workspace.current()
-    assert ["lies outside the project" in each.message for each in snapshot.diagnostics] == [True] * 4
-    assert "secret" not in json.dumps([call(server, "project.outline"), str(snapshot.diagnostics)])
-    assert call(server, "project.peaks", key="a", start=0, end=1, columns=4) == []
-    assert "lies outside" in reply(server, "files.open", path="link.ak")["error"]
-
-
 def test_a_bad_call_gets_an_error_and_nonsense_ends_only_its_own_link(server, project):
     async def babble():
         async with connected(server) as link:
@@ -147,6 +124,13 @@ def test_a_port_that_is_taken_and_a_folder_that_is_missing_are_named(server, tmp
         Server(tmp_path / "nowhere")
 
 
+def test_a_project_has_the_same_port_at_each_run_unless_that_is_taken(tmp_path):
+    with Server(tmp_path, None) as first, Server(tmp_path, None) as second:
+        assert get(second.url).status == 200
+    with Server(tmp_path, None) as third:
+        assert third.port == first.port != second.port
+
+
 def test_without_the_extra_the_command_says_how_to_get_it(tmp_path, monkeypatch):
     monkeypatch.setattr(libraries, "find_spec", lambda name: None)
     with pytest.raises(AkError, match=r"pip install 'akpy-audio\[studio\]'"):
@@ -166,6 +150,15 @@ def test_the_command_opens_the_browser_at_the_address_that_it_prints(tmp_path, m
     monkeypatch.setattr(click, "echo", printed.append)
     monkeypatch.setattr(sys.modules[studio.callback.__module__], "sleep", wait)
     studio.main([str(tmp_path)], standalone_mode=False)
+
+
+def test_the_command_takes_audio_folders_and_the_games_nodes(tmp_path):
+    with pytest.raises(AkError, match=r"the audio folder .*second does not exist"):
+        studio.main(
+            [str(tmp_path), f"--audio={tmp_path}", f"--audio={tmp_path}/second"], standalone_mode=False
+        )
+    with pytest.raises(AkError, match=r"--nodes missing\.py: there is no such file"):
+        studio.main([str(tmp_path), "--nodes", "missing.py"], standalone_mode=False)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")

@@ -34,7 +34,7 @@ class _Calls:
         self._workspace, self._documents = studio.workspace, studio.documents
         self._outline_of = lru_cache(1)(Outline)
         self._rows_of = lru_cache(1)(_rows)
-        self._waveforms = Waveforms(studio.root)
+        self._waveforms = Waveforms(studio.workspace.bounds)
 
     def outline(self) -> Json:
         return self._rows_of(self._outline_of(self._workspace.snapshot))

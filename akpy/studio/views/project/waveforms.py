@@ -1,7 +1,5 @@
 """The lowest and the highest sample under each column of pixels."""
 
-from pathlib import Path
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,7 +7,7 @@ from akpy.bank.audio import Unreadable, decode, synthesise
 from akpy.model.errors import AkError
 from akpy.model.media import Media
 from akpy.model.objects import Sound
-from akpy.studio.confinement import OUTSIDE, is_inside
+from akpy.studio.confinement import AUDIO_OUTSIDE, Bounds
 from akpy.studio.core import Json
 from akpy.studio.views.project.timelines import Lane, timeline_of
 from akpy.studio.workspace import Snapshot
@@ -21,8 +19,8 @@ _BYTES_KEPT = 512 * 2**20
 class Waveforms:
     """For one thread. It keeps the audio that was looked at last, so that zooming decodes nothing."""
 
-    def __init__(self, root: Path) -> None:
-        self._root = root
+    def __init__(self, bounds: Bounds) -> None:
+        self._bounds = bounds
         self._kept: dict[bytes, Media] = {}
 
     def peaks(self, snapshot: Snapshot, key: str, start: float, end: float, columns: int) -> list[Json]:
@@ -63,10 +61,11 @@ class Waveforms:
         return media
 
     def _decode(self, file: str) -> Media:
-        if not is_inside(self._root, self._root / file):
-            raise AkError(f'"{file}" {OUTSIDE}')
+        path = self._bounds.root / file
+        if not self._bounds.has_audio(path):
+            raise AkError(f'"{file}" {AUDIO_OUTSIDE}')
         try:
-            return decode((self._root / file).read_bytes())[0]
+            return decode(path.read_bytes())[0]
         except OSError as error:
             raise AkError(f'"{file}" cannot be opened: {error.strerror}') from None
         except Unreadable as fault:

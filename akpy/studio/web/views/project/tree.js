@@ -65,10 +65,12 @@ export class Tree {
     this.#list.select(id);
   }
 
-  /** Takes the keyboard, at the first match. */
+  /** Takes the keyboard, at what has the very name that was sought, or else at the first match. */
   enter() {
     this.element.focus();
-    this.#list.choose(this.#list.items.find((node) => node.parent && node.matches));
+    const matches = this.#list.items.filter((node) => node.parent && node.matches);
+    const sought = this.#words.join(" ");
+    this.#list.choose(matches.find((node) => node.label.toLowerCase() === sought) ?? matches[0]);
   }
 
   get #choices() {
