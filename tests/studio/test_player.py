@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import akpy
+from akpy.capture.reader import Capture
 from tests.rig import dc
 from tests.studio.playing import Game, until
 
@@ -148,3 +149,19 @@ def test_a_game_is_found_watched_and_left_as_it_was(player, project, ears, tmp_p
         player.attach(found["id"])
     until(lambda: player._status["fault"] and player._status["source"] == "own")
     assert str(game.banks) not in str(player.games())
+
+
+def test_a_live_capture_arrives_whole_and_ends_with_its_source(player, stage):
+    parts, capture = [], Capture()
+    player.stream_capture(parts.append)
+    playing = player.post("go")
+    stage.wait_for(0.4)
+
+    def posts():
+        while parts:
+            capture.feed(parts.pop(0))
+        return capture.header and capture.rows("post", playing=playing)
+
+    assert until(lambda: list(posts() or ()))[0]["event"] == "go"
+    player.detach()
+    assert parts[-1] is None and not capture.fault

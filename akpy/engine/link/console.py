@@ -10,6 +10,7 @@ from akpy.engine.catalog import LoadedEvent, Names
 from akpy.engine.core import Core
 from akpy.engine.graphs.inputs import first_inputs
 from akpy.engine.instances import Instance
+from akpy.engine.link.feeds import Feeds
 from akpy.engine.link.gauges import Gauges
 from akpy.engine.link.graphs import GraphWatch
 from akpy.engine.link.inventory import attenuations_of, inventory, playing_object
@@ -31,6 +32,7 @@ class Console:
     """
 
     def __init__(self, core: Core) -> None:
+        self._feeds = feeds = Feeds(core)
         self._core = core = strict(core)
         self._director = core.director
         self._object = GameObject(core, "studio", None)
@@ -44,6 +46,7 @@ class Console:
             *(self.set_parameter, self.set_switch, self.set_state, self.trigger, self.place),
             *(self.mute, self.solo, self.clear_mutes, self.reset_loudness, self.set_graph_input),
             *(self._graphs.record_graph, self._graphs.graph_recording),
+            *(feeds.start_capture, feeds.read_capture, feeds.stop_capture),
         )
         self.calls = {call.__name__: call for call in calls}
 
@@ -59,6 +62,7 @@ class Console:
             self.clear_mutes()
             self._graphs.record_graph(None)
             self._object.stop_all()
+        self._feeds.close()
 
     def inventory(self) -> dict[str, Any]:
         return inventory(self._core.catalog)

@@ -3,7 +3,8 @@
 import logging
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from akpy.engine.engine import Engine
 
 Json = dict[str, Any]
+OnBytes = Callable[[bytes | None], object]
 
 _log = logging.getLogger("akpy")
 
@@ -45,7 +47,8 @@ class Player:
         self._closing = threading.Event()
         self._sources = self._faults = 0
         self._status: Json = {}
-        self._tell(source="own", name=None, state="closed", silence=None, fault=None, **_NOTHING)
+        self._streams: dict[int, OnBytes] = {}
+        self._tell(source="own", name=None, state="closed", fault=None, **_NOTHING)
         hub.serve("player", self.games)
         hub.serve(
             "player",
@@ -82,12 +85,13 @@ class Player:
 
     def attach(self, game: str | None = None, address: str | None = None) -> None:
         """Play in the game with that `id` of `games`, or with that address. The own engine is closed."""
-        address = address or next((each.address for each in registry.games() if each.id == game), None)
+        found = next((each for each in registry.games() if each.id == game or each.address == address), None)
+        address = found.address if found else address
         if address is None:
             raise AkError("that game has ended; choose another")
         with self._lock:
             client = Client(address)
-            self._change_to(client, source="game", name=client.name, state="open")
+            self._change_to(client, source="game", game=found and found.id, name=client.name, state="open")
 
     def detach(self) -> None:
         """Leave the game, or close the own engine. That opens again when it is next needed."""
@@ -187,6 +191,31 @@ class Player:
         steps, *values = np.frombuffer(data, "<f8").reshape(len(pins) + 1, len(data) // 8 // (len(pins) + 1))
         return dict(found, steps=steps.astype(np.int64), values=dict(zip(pins, values, strict=True)))
 
+    def stream_capture(self, on_bytes: OnBytes) -> Callable[[], None]:
+        """Give `on_bytes` a capture that begins now, and None once that ends. Return what stops it.
+
+        It is called under the player's lock, so it must be quick.
+        """
+        with self._lock:
+            number, source = self._call("start_capture"), self._source
+            self._streams[number] = on_bytes
+
+        def stop() -> None:
+            with self._lock, suppress(AkError):
+                if self._source is source and number in self._streams:
+                    self._streams.pop(number)(None)
+                    self._call("stop_capture", number=number)
+
+        return stop
+
+    def _pass_on_captures(self) -> None:
+        for number, on_bytes in list(self._streams.items()):
+            goes_on, data = self._exchange("read_capture", {"number": number})
+            if data:
+                on_bytes(data)
+            if not goes_on and number in self._streams:
+                self._streams.pop(number)(None)
+
     def _call(self, call: str, /, **arguments: Any) -> Any:
         return self._exchange(call, arguments)[0]
 
@@ -216,8 +245,10 @@ class Player:
         self._sources += 1
         if old:
             old.close()
+        while self._streams:
+            self._streams.popitem()[1](None)
         self._hub.publish("player.live", None)
-        self._tell(**{"silence": None, **_NOTHING, **status})
+        self._tell(**{**_NOTHING, **status})
 
     def _report(self, message: str) -> None:
         self._faults += 1
@@ -232,16 +263,17 @@ class Player:
     def _follow(self) -> None:
         """Asking is also how a game knows that the studio is still there."""
         while not self._closing.wait(
-            _LIVELY_SECONDS if self._hub.is_watched("player.live") else _IDLE_SECONDS
+            _LIVELY_SECONDS if self._streams or self._hub.is_watched("player.live") else _IDLE_SECONDS
         ):
             try:
                 with self._lock:
                     if self._source:
                         self.state()
+                        self._pass_on_captures()
             except AkError:
                 continue
             except Exception:
                 _log.exception("the studio could not follow its engine")
 
 
-_NOTHING: Json = {"revision": None, "muted": [], "soloed": [], "playing": []}
+_NOTHING: Json = {"game": None, "silence": None, "revision": None, "muted": [], "soloed": [], "playing": []}

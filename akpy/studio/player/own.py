@@ -17,7 +17,7 @@ from akpy.engine.engine import Engine
 from akpy.engine.link.console import Console
 from akpy.engine.output.choice import DeviceError
 from akpy.model.errors import AkError, ProjectError
-from akpy.model.events import Event, Play
+from akpy.model.events import MAX_ACTIONS, Event, Play
 from akpy.model.media import stored_sounds
 from akpy.model.music import MusicTrack
 from akpy.model.objects import Group, children_of
@@ -28,7 +28,7 @@ _log = logging.getLogger("akpy")
 
 _UPDATE_SECONDS = 0.01
 
-#: The bank and the event that hold what no event plays. No project can declare this name.
+#: The bank of all that no event plays. No project can declare this name.
 _SPARE = "`audition"
 
 
@@ -103,9 +103,13 @@ class _Watcher(ProjectWatcher):
         played = reached_from(played_by(project.events.values()), objects)
         unplayed = {key for key, each in objects.items() if not isinstance(each, Group | MusicTrack)} - played
         unplayed -= {child for key in unplayed for child in children_of(objects[key])}
-        event = Event(_SPARE, tuple(Play(target=key) for key in sorted(unplayed)))
-        init = evolve(project.init, banks=(*project.init.banks, BankListing(_SPARE, (_SPARE,))))
-        return Project(init, objects, {**project.events, _SPARE: event})
+        plays = [Play(target=key) for key in sorted(unplayed)]
+        events = {
+            (name := f"{_SPARE} {first}"): Event(name, tuple(plays[first : first + MAX_ACTIONS]))
+            for first in range(0, len(plays), MAX_ACTIONS)
+        }
+        init = evolve(project.init, banks=(*project.init.banks, BankListing(_SPARE, tuple(events))))
+        return Project(init, objects, {**project.events, **events})
 
     def _read_audio(self, project: Project) -> None:
         for sound in stored_sounds(project.objects.values()):

@@ -13,5 +13,6 @@ class View:
 #: In the order of their tabs.
 VIEWS = [
     View("project", "Project", "account_tree"),
+    View("audition", "Audition", "headphones"),
     View("graph", "Graphs", "schema"),
 ]

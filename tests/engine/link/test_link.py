@@ -8,7 +8,8 @@ import sys
 import pytest
 
 import akpy
-from akpy.engine.link import registry, server, wire
+from akpy.capture.chunks import MAGIC
+from akpy.engine.link import feeds, registry, server, wire
 from akpy.engine.link.client import Client, LinkLost
 from tests.rig import build_project, dc, hear, open_engine, play
 from tests.studio.playing import until
@@ -147,3 +148,15 @@ def test_the_studios_emitter_keeps_its_place_beside_the_listener(banks, axes, fr
         assert after == pytest.approx(before, abs=1e-5)
         assert after[1] > after[0] and (after**2).sum() == pytest.approx(0.25**2)
         client.close()
+
+
+def test_a_capture_that_is_not_fetched_ends_instead_of_piling_up(game, monkeypatch):
+    client = Client(game.studio_address)
+    number = client.call("start_capture", {})[0]
+    goes_on, data = client.call("read_capture", {"number": number})
+    assert goes_on and data.startswith(MAGIC)
+    monkeypatch.setattr(feeds, "_MOST_WAITING_BYTES", 1)
+    play(game, 512)
+    until(lambda: not client.call("read_capture", {"number": number})[0])
+    assert game._core.director.syncs.recorder is None
+    client.close()
