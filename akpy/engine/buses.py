@@ -60,8 +60,9 @@ class Buses:
         replaced = [strand for name, strand in old.items() if live.get(name) is not strand]
         for strand in replaced:
             mixer.patch(strand.record, duck_count=0)
+            strand.replaced_at = self._syncs.now
         mixer.keep((self._ringing, self._table))
-        self._ringing = replaced + _still_needed(self._ringing)
+        self._ringing = replaced + _still_needed(self._ringing, self._syncs.now)
         strands = [self._output, *live.values(), *self._ringing]
         self._table = table = (Reference * len(strands))(*(Reference(each.address) for each in strands))
         has_hdr = any(strand.hdr for strand in strands)
@@ -93,10 +94,13 @@ class Buses:
         return strand
 
 
-def _still_needed(strands: list[Strand]) -> list[Strand]:
-    """Leave out those that are silent, unless a later one feeds them."""
+def _still_needed(strands: list[Strand], now: int) -> list[Strand]:
+    """Leave out those that are silent, unless a later one feeds them.
+
+    A paused voice is not counted on its bus, but points to it until the next block has been mixed.
+    """
     needed: list[Strand] = []
     for strand in reversed(strands):
-        if not strand.is_idle or any(strand in other.fed for other in needed):
+        if strand.replaced_at == now or not strand.is_idle or any(strand in other.fed for other in needed):
             needed.append(strand)
     return needed[::-1]

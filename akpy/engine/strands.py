@@ -28,6 +28,7 @@ class Strand:
 
     def __init__(self, syncs: Syncs, bus: Bus, parent: Strand | None, sent_to: list[Strand]) -> None:
         self._syncs, self.definition = syncs, bus
+        self.replaced_at: int | None = None
         self.fed = [parent, *sent_to] if parent else sent_to
         channels = syncs.mixer.state.channels
         self._buffer = aligned_zeros(channels * ROW)

@@ -56,6 +56,7 @@ class Designer:
             *map(self._bus, BUSES),
             f"attenuation near {{ volume by distance {{ 0 m: 0 dB, {reach} m: -96 dB }} }}",
             "trigger hit",
+            "parameter loudness { range = -48..0 }",
             *map(self._object, OBJECTS),
             *map(self._event, EVENTS),
             *map(self._action, ACTIONS),
@@ -105,12 +106,13 @@ class Designer:
         dice, name = self._for(key), self._name(key)
         kind, others = self._for(key, "kind").choice(["bus", "bus", "aux_bus"]), self._of(self._buses, "bus")
         items = [f"volume = {self._for(key, 'level').choice([0, -6])} dB"]
-        items += dice.sample(_EFFECTS, dice.choice([0, 0, 1, 2]))
+        items += dice.sample(self._effects(), dice.choice([0, 0, 1, 2]))
         auxiliary, parameters = self._of(self._buses, "aux_bus"), self._of(self._inputs, "parameter")
         options = ["", "", *(f"send {each} = -9 dB" for each in auxiliary)]
         options += [f"volume by {each} {{ 0: -9 dB, 1: 0 dB }}" for each in parameters]
         if kind == "bus":
             options += ["limit = 3", "hdr { threshold = -3 dB }"]
+            options += ["meter { parameter = loudness }"] * (key == BUSES[0])
             options += [f"duck {each} {{ volume = -9 dB, fade_out = 50 ms }}" for each in others]
         items.append(dice.choice(options))
         if not name:
@@ -119,6 +121,10 @@ class Designer:
         if kind == "bus" and dice.random() < 0.3:
             return f"bus over_{key} {{ {dice.choice(_EFFECTS)}, bus {name} {_braces(items)} }}"
         return f"{kind} {name} {_braces(items)}"
+
+    def _effects(self):
+        curves = (f"wet by {each} {{ 0: -30 dB, 1: -12 dB }}" for each in self._of(self._inputs, "parameter"))
+        return [*_EFFECTS, *(f"delay {{ time = 10 ms, {curve} }}" for curve in curves)]
 
     def _properties(self, key, kind):
         dice = self._for(key, "properties")
@@ -134,10 +140,10 @@ class Designer:
                 for each, (of_kind, values) in self._groups.items()
                 if of_kind == "state"
             ],
-            ["attenuation = near"],
+            ["attenuation = near", "volume by loudness { -48: 0 dB, 0: -6 dB }"],
             ["limit = 2", "limit = 1, over_limit = virtual", "when_inaudible = kill"],
             ["stream = true", "codec = flac"] * (kind != "silence"),
-            _EFFECTS,
+            self._effects(),
         ]
         return [dice.choice(each) for each in options if each and dice.random() < 0.2]
 

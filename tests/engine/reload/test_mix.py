@@ -1,3 +1,5 @@
+import weakref
+
 import numpy as np
 import pytest
 
@@ -109,3 +111,19 @@ def test_a_loop_takes_up_a_modulator_that_is_new(desk):
     d.edit("event", "lfo m { wave = square, frequency = 5 Hz }\nevent")
     d.edit("loop =", "volume by m { 0: -96 dB, 1: 0 dB }, loop =")
     assert plateaus(d.hear(12_800), shortest=1000) == [0.5, 0.0, 0.5]
+
+
+def test_a_paused_sounds_bus_outlasts_reloads_between_two_blocks_and_no_longer(desk):
+    d = desk('bus b0\nsound s "a.wav" { bus = b0, loop = forever }\nevent go { play s }', a=dc(480))
+    d.play(512)
+    d.playing.pause()
+    d.hear(1024)
+    first_bus = weakref.ref(d.engine._core.director.buses.strands["b0"])
+    for number in range(3):
+        d.edit(f"b{number}", f"b{number + 1}")
+    assert first_bus()
+    d.playing.resume()
+    assert plateaus(d.hear(2048)) == [0.5]
+    d.edit("b3", "b4")
+    d.hear(512)
+    assert not first_bus()

@@ -3,6 +3,7 @@ import gc
 import numpy as np
 import pytest
 
+from akpy.mixer.protocol import Report
 from tests.rig import DECLICK, Wav, dc, fit_tone, largest_step, noise, plateaus, runs, steps, tone
 
 LOOP = 'sound s "a.wav" { loop = forever, volume = 0 dB }\nevent go { play s }\n'
@@ -180,3 +181,13 @@ def test_an_effect_that_is_edited_does_not_echo_its_own_start(desk, kind):
     d.edit("20 kHz", "20 kHz, delay { time = 30 ms, wet = -6 dB }")
     heard = np.concatenate([first, d.hear(4800)])
     assert heard[-1] > 0.7 and largest_step(heard) < 0.005
+
+
+def test_a_marker_that_is_on_its_way_when_its_audio_is_replaced_is_dropped(desk):
+    d, markers = desk('sound s "a.wav"\nevent go { play s }', a=Wav(dc(9600), markers=[(100, "m")])), []
+    d.play(512, on_marker=markers.append)
+    d.save(a=dc(9600))
+    (item,) = d.playing._instance.tracks[0].items.values()
+    item.notice(Report.MARKER, 512, 0.0)
+    d.hear(512)
+    assert [marker.frame for marker in markers] == [100]

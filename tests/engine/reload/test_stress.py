@@ -78,6 +78,11 @@ class Session:
         while self.engine.updates_paused:
             self.engine.resume_updates()
 
+    def replace(self, game_object, closes):
+        self.objects[self.objects.index(game_object)] = self.engine.game_object()
+        if closes:
+            game_object.close()
+
     def has_begun(self, playing):
         """A sound that is moved before its start begins there at its full level, which is a step."""
         tracks = playing._instance.tracks
@@ -103,8 +108,11 @@ class Session:
             heeded = dict.fromkeys(["on_start", "on_marker", "on_beat", "on_cue"][: dice.randrange(5)], id)
             name = dice.choice(EVENTS)
             if owner.has_event(name):
+                place = dice.choice([None, None, (3, 0, 0)])
                 after = dice.choice([None] * 5 + live[:1])
-                self.posts.append(owner.post_event(name, after=after, on_end=self.ends.append, **heeded))
+                self.posts.append(
+                    owner.post_event(name, after=after, position=place, on_end=self.ends.append, **heeded)
+                )
             else:
                 engine.load_bank(dice.choice(BANKS), on_loaded=dice.choice([None, id]))
             return
@@ -118,6 +126,7 @@ class Session:
             lambda: owner.set_sends({dice.choice(BUSES): 0.3}),
             lambda: engine.bus(dice.choice(BUSES)).set_volume(dice.random()),
             lambda: engine.post_trigger("hit"),
+            lambda: self.replace(owner, dice.random() < 0.5),
             lambda: engine.set_graph_debugging(dice.random() < 0.1),
             lambda: engine.load_bank(dice.choice(BANKS), on_loaded=dice.choice([None, id])),
             lambda: playing.set_input("level", dice.random()),
