@@ -76,7 +76,9 @@ class Chain:
         )
         if effect.parameter:
             parameter = self._syncs.parameters[effect.parameter]
-            record.output = addressof(self._syncs.value_of(self._syncs.game, parameter.name).cell)  # type: ignore[assignment]
+            output = self._syncs.value_of(self._syncs.game, parameter.name)
+            self._memory.append(output)
+            record.output = addressof(output.cell)  # type: ignore[assignment]
             record.low, record.high = parameter.minimum, parameter.maximum
         return record
 

@@ -127,3 +127,12 @@ def test_a_paused_sounds_bus_outlasts_reloads_between_two_blocks_and_no_longer(d
     d.edit("b3", "b4")
     d.hear(512)
     assert not first_bus()
+
+
+def test_a_meter_that_is_removed_keeps_its_cell_while_its_bus_rings_out(desk):
+    d = desk("parameter level { range = -48..0 }\nbus b { meter { parameter = level } }" + LOOP, a=dc(480))
+    d.play(2560)
+    cell = weakref.ref(d.engine._core.director.syncs.game.values["level"].cell)
+    d.edit("meter { parameter = level }", "volume = 0 dB")
+    assert plateaus(d.hear(1024)) == [0.5] and d.engine.get_rtpc("level") == -48
+    assert cell()
