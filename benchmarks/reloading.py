@@ -50,8 +50,8 @@ def measure() -> Iterator[Figure]:
         for what, (event, edit) in edits.items():
             yield from _figures(f"watch=True, {what}", _times(project, project, event, edit))
         with _building(project, banks):
-            times = _times(project, banks, *edits["a sound's volume"])
-        yield from _figures("build --watch, a sound's volume", times)
+            for what, (event, edit) in edits.items():
+                yield from _figures(f"build --watch, {what}", _times(project, banks, event, edit))
 
 
 def _figures(name: str, times: list[float]) -> Iterator[Figure]:
