@@ -1,4 +1,6 @@
+import gc
 import itertools
+import os
 
 import pytest
 
@@ -16,6 +18,24 @@ _ENGINE_OPTIONS = {
     "on_error",
     "capture",
 }
+
+
+def pytest_collection_modifyitems(items):
+    """The longest tests go first, so that no worker is left alone with one at the end."""
+    items.sort(key=lambda item: item.path.parent.name != "system")
+
+
+def pytest_collection_finish():
+    """What is alive by now stays so, and each full collection would search it again."""
+    gc.freeze()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_waiting_for_the_disk():
+    """Thousands of builds need not outlast a power cut."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(os, "fsync", lambda descriptor: None)
+        yield
 
 
 @pytest.fixture

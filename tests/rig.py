@@ -1,5 +1,6 @@
 """Builds small projects from text and known signals, and plays them offline."""
 
+import io
 import itertools
 import struct
 
@@ -75,7 +76,8 @@ class Wav:
         self.samples, self.rate, self.subtype, self.markers, self.loop = samples, rate, subtype, markers, loop
 
     def write(self, path):
-        soundfile.write(path, self.samples, self.rate, self.subtype)
+        # Given a path, soundfile would wait for the disk.
+        soundfile.write(file := io.BytesIO(), self.samples, self.rate, self.subtype, format="WAV")
         chunks = b""
         if self.markers:
             cues = (
@@ -90,7 +92,7 @@ class Wav:
         if self.loop:
             first, end = self.loop
             chunks += _chunk(b"smpl", struct.pack("<15I", *[0] * 7, 1, 0, 0, 0, first, end - 1, 0, 0))
-        path.write_bytes(_chunk(b"RIFF", path.read_bytes()[8:] + chunks))
+        path.write_bytes(_chunk(b"RIFF", file.getvalue()[8:] + chunks))
 
 
 def _chunk(tag, body):

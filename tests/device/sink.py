@@ -109,8 +109,3 @@ class Sink:
         finally:
             recorder.terminate()
             recorder.wait()
-
-
-if __name__ == "__main__":
-    if missing := missing_tools():
-        raise SystemExit(f"The device tests need {', '.join(missing)}.")

@@ -87,7 +87,10 @@ def test_the_tone_returns_with_a_server_that_now_runs_at_another_rate(sink, laun
 
 def test_games_exit_cleanly_with_a_loop_playing_and_no_close_call(launch):
     for child in [launch(*GAMES, "just_exit") for _ in range(4)]:
-        assert let_finish(child) == ({"real_voices": 1}, "")
+        findings, err = let_finish(child)
+        # ALSA itself speaks up when the other games keep the sound server waiting.
+        complaints = [line for line in err.splitlines() if not line.endswith("underrun occurred")]
+        assert (findings, complaints) == ({"real_voices": 1}, [])
 
 
 def test_a_stall_of_the_whole_process_is_counted_and_is_no_loss(launch):

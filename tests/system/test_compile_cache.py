@@ -1,4 +1,4 @@
-"""Each test here pays for one real compile, so each checks all that it can."""
+"""A real compile is slow, so one test makes it and checks all that it can."""
 
 import shutil
 import tempfile
@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import soundfile
 
-from akpy.mixer.native import read_cache
+from akpy.mixer.native import cache_file, read_cache
 from tests.rig import build_project, dc
 from tests.shared import ROOT
 from tests.system.children import output_of, python, warm_cache
@@ -25,8 +25,42 @@ engine.update()
 print(engine.render(1)[0, 0])
 """
 
+# The `akpy` command, which also looks into the code that it compiles.
+AUDITED = """
+import gc, re
+gc.disable()
+import llvmlite.binding as llvm, numba, numpy as np
+from akpy.cli import main
+from akpy.mixer import compiler
+from akpy.mixer.compiler import C_LIBRARY, compile_module, foreign_calls
 
-def test_an_edit_to_a_called_kernel_is_heard_and_a_damaged_cache_file_is_replaced(tmp_path):
+@numba.cfunc("int64(int64)")
+def careless(count):
+    return len(np.zeros(count)) + 10 // count
+
+found = foreign_calls(llvm.parse_assembly(careless.inspect_llvm())) - C_LIBRARY
+assert all(any(name.startswith(prefix) for name in found) for prefix in ("numba_gil", "NRT_", "Py"))
+
+def audited():
+    module = compile_module()
+    assert not module.get_function("akpy_callback").is_declaration
+    assert foreign_calls(module) <= C_LIBRARY <= {"acos", "sqrt", "tan", "memcpy", "memmove", "memset"}
+    assert not re.search('@"?(numba_gil|NRT_|_?Py[A-Z_])', str(module))
+    print("no locks or allocations")
+    return module
+
+compiler.compile_module = audited
+main()
+"""
+
+PRECOMPILED = """
+import pathlib, sys
+from akpy.mixer import native
+native._compile = lambda: native.read_cache(pathlib.Path(sys.argv[2]))
+"""
+
+
+def test_an_edited_kernel_is_compiled_over_a_damaged_file_is_heard_and_never_locks_or_allocates(tmp_path):
     banks = build_project(tmp_path, PROJECT, s=dc(480))
     shutil.copytree(ROOT / "akpy", tmp_path / "akpy", ignore=shutil.ignore_patterns("__pycache__"))
     in_copy = {"cwd": tmp_path, "environment": {"AKPY_CACHE_DIR": warm_cache(tmp_path / "cache")}}
@@ -42,8 +76,9 @@ def test_an_edit_to_a_called_kernel_is_heard_and_a_damaged_cache_file_is_replace
     assert new_file != old_file
     new_file.write_bytes(old_file.read_bytes()[:-100])
 
-    child = python("-m", "akpy", "play", banks, "go", "--out", "out.wav", **in_copy)
+    child = python("-c", AUDITED, "play", banks, "go", "--out", "out.wav", **in_copy)
     assert (child.returncode, child.stderr) == (0, COMPILING)
+    assert "no locks or allocations" in child.stdout
     assert soundfile.read(tmp_path / "out.wav")[0] == pytest.approx(0.25 * 0.5**0.5)
     assert read_cache(new_file)
     assert output_of("-c", RENDER, banks, **in_copy) == "0.25\n"
@@ -68,7 +103,9 @@ def test_a_user_with_no_writable_cache_folder_gets_sound_and_the_cure():
         else:
             # Permissions do not stop root, but no one can make a folder inside a file.
             cache.parent.touch()
-        child = python("-c", RENDER, banks, environment={"AKPY_CACHE_DIR": str(cache)}, user=user)
+        code = Path(warm_cache(folder / "compiled"), cache_file().name)
+        environment = {"AKPY_CACHE_DIR": str(cache)}
+        child = python("-c", PRECOMPILED + RENDER, banks, code, environment=environment, user=user)
     assert (child.returncode, child.stdout) == (0, "0.5\n"), child.stderr
     assert child.stderr.startswith(f"{COMPILING}akpy cannot keep its compiled mixer in {cache}")
     assert child.stderr.endswith("Set AKPY_CACHE_DIR to a writable folder.\n")

@@ -36,11 +36,18 @@ def empty_folder(tmp_path, monkeypatch, caplog):
     assert [record for record in caplog.get_records("call") if record.levelname == "ERROR"] == []
 
 
-@pytest.fixture
-def checkout(empty_folder):
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("checkout")
     for project in {path.parent for path in (ROOT / "authoring").glob("*/*.ak")}:
-        shutil.copytree(project, Path("authoring", project.name))
-        akpy.build(project, Path("banks", project.name))
+        shutil.copytree(project, folder / "authoring" / project.name)
+        akpy.build(project, folder / "banks" / project.name)
+    return folder
+
+
+@pytest.fixture
+def checkout(empty_folder, built):
+    shutil.copytree(built, Path(), dirs_exist_ok=True)
 
 
 def run_commands(capsys, script):

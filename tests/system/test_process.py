@@ -1,4 +1,4 @@
-from concurrent.futures import ThreadPoolExecutor
+import os
 
 import pytest
 
@@ -15,6 +15,19 @@ while not engine.stats().real_voices:
     time.sleep(0.001)
 time.sleep(float(sys.argv[2]))
 print(engine.stats().real_voices)
+"""
+
+# Each copy opens an engine of its own and shuts the interpreter down. Only the imports are shared.
+FIFTY_TIMES = """
+import os, sys, akpy.engine.engine, akpy.mixer.native
+akpy.mixer.native.load_library()
+for index in range(50):
+    if not (child := os.fork()):
+        sys.argv.append(index / 5000)
+        break
+    assert os.waitpid(child, 0)[1] == 0
+else:
+    sys.exit()
 """
 
 NO_PORTAUDIO = """
@@ -55,10 +68,9 @@ def banks(tmp_path_factory):
     return build_project(tmp_path_factory.mktemp("process"), text, s=dc(480))
 
 
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 def test_fifty_games_exit_cleanly_with_a_loop_playing_and_no_close_call(banks):
-    with ThreadPoolExecutor(2) as pool:
-        outputs = pool.map(lambda index: output_of("-c", EXIT_WHILE_PLAYING, banks, index / 5000), range(50))
-        assert list(outputs) == ["1\n"] * 50
+    assert output_of("-W", "ignore:This process", "-c", FIFTY_TIMES + EXIT_WHILE_PLAYING, banks) == "1\n" * 50
 
 
 @pytest.mark.parametrize(
