@@ -59,6 +59,15 @@ def hold_the_gil(banks):
     return finish(engine, frames_without_python=sleep_in_c(engine, ctypes.PyDLL, 2))
 
 
+def record_and_hold_the_gil(banks):
+    engine = open_engine(banks, offline=False, channels=2)
+    recording = engine.record_output(banks / "out.wav")
+    engine.post_event("go")
+    run_for(engine, 0.3)
+    findings = finish(engine, frames_without_python=sleep_in_c(engine, ctypes.PyDLL, 2))
+    return findings | {"lost_frames": recording.lost_frames}
+
+
 def hold_the_gil_later(banks):
     engine = start(banks)
     run_for(engine, 3.2)

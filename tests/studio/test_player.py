@@ -25,11 +25,16 @@ TEXT = """
         let twice = multiply(level, 2)
         wave("a.wav", start: on_start, stop: on_stop, loop: true, gain: twice)
     }
+    trigger hit
+    segment brass "b.wav" { tempo = 120 bpm, meter = 4/4 }
+    segment bed "a.wav" { tempo = 120 bpm, meter = 4/4 }
+    playlist score { bed, loop = forever, stinger hit: brass }
+    event music { play score }
     event go { play hum }
     event walk { play step }
     event measure { play meter }
 """
-SIGNALS = {"a": dc(480, 0.4), "b": dc(480, 0.1), "c": dc(480, 0.2)}
+SIGNALS = {"a": dc(9600, 0.4), "b": dc(9600, 0.1), "c": dc(480, 0.2)}
 
 
 @pytest.fixture(params=["own", "game"])
@@ -62,10 +67,12 @@ def test_what_is_posted_follows_syncs_place_and_mutes(player, stage):
         lambda: (player.state()["meters"] or {}).get("sfx", {}).get("peak") == pytest.approx([0.01], rel=0.01)
     )
 
+    player.set_parameter("power", None)
+    stage.wait_for(0.02)
     player.mute("bus", "sfx")
     stage.wait_for(0)
     player.clear_mutes()
-    stage.wait_for(0.01)
+    stage.wait_for(0.02)
     player.stop(playing)
     stage.wait_for(0)
     assert [(each["reach"], each["gains"][24]) for each in player.attenuations("go")] == [(10, 0.5)]
@@ -75,11 +82,22 @@ def test_an_object_is_played_by_its_key_and_follows_the_switch(player, stage):
     player.set_switch("ground", "metal")
     player.post("step", "object")
     until(lambda: stage.has(0.2))
-    grass = next(each["key"] for each in player.inventory()["objects"] if each["label"] == "b.wav")
+    grass = next(
+        each["key"]
+        for each in player.inventory()["objects"]
+        if each["label"] == "b.wav" and each["parent"] == "step"
+    )
     player.post(grass)
     until(lambda: stage.has(0.1))
     with pytest.raises(akpy.AkError, match="did you mean 'step'"):
         player.post("stpe")
+
+
+def test_a_trigger_brings_a_stinger(player, stage):
+    player.post("music")
+    stage.wait_for(0.4)
+    player.trigger("hit")
+    until(lambda: stage.has(0.5))
 
 
 def test_a_graph_is_recorded_takes_inputs_and_stays_readable_after_its_end(player, stage):

@@ -10,13 +10,15 @@ from numpy.typing import NDArray
 from akpy.engine.core import Core
 from akpy.engine.monitoring.loudness import Loudness
 from akpy.engine.scopes import Scope
-from akpy.mixer.taps import Cause
+from akpy.mixer.taps import Cause, Hearing
 from akpy.model.syncs import GroupKind, GroupRef
 
 _CENSUS_SECONDS = 0.1
 
 #: No more would be read, and the game pays for each.
 _MOST_POSTS, _MOST_VOICES = 100, 200
+
+_CAUSES, _HEARINGS = ([each.name.lower() for each in kind] for kind in (Cause, Hearing))
 
 
 class Gauges:
@@ -26,18 +28,16 @@ class Gauges:
         self._core, self._own = core, own
         self._tap = core.director.monitor.open(meters=True, census=_CENSUS_SECONDS)
         self.loudness = Loudness()
-        self._voices: list[dict[str, Any]] = []
         self._began: dict[int, int] = {}
 
     def close(self) -> None:
         self._tap.close()
 
     def read(self) -> dict[str, Any]:
-        """Meters and load are those since the last call, and None if no time has passed."""
+        """Meters, load and voices are those since the last call, and None if there is no news of them."""
         taken, state = self._tap.read(), self._core.director.mixer.state
         self.loudness.add(taken.powers["power"])
-        if len(heads := np.flatnonzero(taken.census["voice"] == 0)):
-            self._voices = self._describe(taken.census[heads[-1] + 1 :])
+        heads = np.flatnonzero(taken.census["voice"] == 0)
         loads, loudness = taken.loads, self.loudness
         return {
             "seconds": state.next_block / state.sample_rate,
@@ -47,7 +47,7 @@ class Gauges:
             "load": [float(loads["mean"].mean()), float(loads["worst"].max())] if len(loads) else None,
             "realVoices": state.real_voices,
             "virtualVoices": state.virtual_voices,
-            "voices": self._voices,
+            "voices": self._describe(taken.census[heads[-1] + 1 :]) if len(heads) else None,
             **self._posts(),
             **self._values(),
         }
@@ -55,36 +55,35 @@ class Gauges:
     def _meters(self, levels: NDArray[Any]) -> dict[str, Any]:
         director = self._core.director
         names, channels = director.monitor.bus_names(), director.mixer.state.channels
-        meters = {}
-        for bus in np.unique(levels["bus"]).tolist():
-            rows = levels[levels["bus"] == bus]
-            power = np.average(np.square(rows["rms"], dtype=float), axis=0, weights=rows["frames"])
-            meters[names.get(bus, "")] = {
-                "peak": rows["peak"].max(axis=0)[:channels].tolist(),
-                "rms": np.sqrt(power)[:channels].tolist(),
-            }
-        return meters
+        buses, rows = np.unique(levels["bus"], return_inverse=True)
+        peaks, energies = np.zeros((2, len(buses), channels))
+        np.maximum.at(peaks, rows, levels["peak"][:, :channels])
+        np.add.at(
+            energies, rows, np.square(levels["rms"][:, :channels], dtype=float) * levels["frames"][:, None]
+        )
+        rms = np.sqrt(energies / np.bincount(rows, levels["frames"])[:, None])
+        return {
+            names.get(bus, ""): {"peak": peak, "rms": mean}
+            for bus, peak, mean in zip(buses.tolist(), peaks.tolist(), rms.tolist(), strict=True)
+        }
 
     def _describe(self, census: NDArray[Any]) -> list[dict[str, Any]]:
-        director = self._core.director
-        labels = director.monitor.labels
+        labels = self._core.director.monitor.labels
         loudest = np.sort(np.lexsort((-census["level"], census["cause"] != Cause.NONE))[:_MOST_VOICES])
-        voices = []
-        for entry in census[loudest]:
-            label, limit = labels.sounds[entry["tag"]], labels.limits[entry["limit"]]
-            voices.append(
-                {
-                    "id": int(entry["voice"]),
-                    "playingId": int(entry["playing_id"]),
-                    "key": label.path[-1],
-                    "bus": label.buses[0],
-                    "level": float(entry["level"]),
-                    "cause": Cause(entry["cause"]).name.lower(),
-                    "limit": limit and limit.name,
-                    "hearing": director.mutes.hearing_of(label).name.lower(),
-                }
-            )
-        return voices
+        fields = ["voice", "playing_id", "tag", "level", "cause", "limit"]
+        return [
+            {
+                "id": voice,
+                "playingId": playing_id,
+                "key": (label := labels.sounds[tag]).path[-1],
+                "bus": label.buses[0],
+                "level": level,
+                "cause": _CAUSES[cause],
+                "limit": (owner := labels.limits[limit]) and owner.name,
+                "hearing": _HEARINGS[labels.tags[label].hearing],
+            }
+            for voice, playing_id, tag, level, cause, limit in census[loudest][fields].tolist()
+        ]
 
     def _posts(self) -> dict[str, Any]:
         """The studio's own come first. A post's age counts from when the studio first saw it."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import os
 import threading
@@ -29,6 +30,8 @@ _OUTPUT_SECONDS = 8
 
 #: Offline, the tapes are read at least this often.
 _OFFLINE_SECONDS = 0.5
+
+_id_of = functools.cache(get_id)
 
 _TAPES: dict[str, tuple[Any, int]] = {
     "changes": (VoiceEntry, 1 << 16),
@@ -130,7 +133,7 @@ class Monitor:
 
     def bus_names(self) -> dict[int, str]:
         """Return the name for each `bus` of the levels."""
-        return {get_id(name): name for name in self._buses.definitions}
+        return {_id_of(name): name for name in self._buses.definitions}
 
     def pump(self) -> None:
         with self.lock:

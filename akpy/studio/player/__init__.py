@@ -47,6 +47,7 @@ class Player:
         self._closing = threading.Event()
         self._sources = self._faults = 0
         self._status: Json = {}
+        self._voices: list[Json] = []
         self._streams: dict[int, OnBytes] = {}
         self._tell(source="own", name=None, state="closed", fault=None, **_NOTHING)
         hub.serve("player", self.games)
@@ -105,6 +106,7 @@ class Player:
         """Look now, and return what `player.live` then has."""
         with self._lock:
             live = self._call("state")
+            live["voices"] = self._voices = self._voices if live["voices"] is None else live["voices"]
             self._hub.publish("player.live", live)
             self._tell(
                 revision=f"{self._sources}.{live['revision']}",
@@ -242,7 +244,7 @@ class Player:
 
     def _change_to(self, source: OwnEngine | Client | None, /, **status: Any) -> None:
         old, self._source = self._source, source
-        self._sources += 1
+        self._sources, self._voices = self._sources + 1, []
         if old:
             old.close()
         while self._streams:

@@ -84,6 +84,19 @@ def test_a_stolen_voice_says_what_took_its_place(make_engine, rules, voices, cau
     ]
 
 
+def test_a_voice_that_is_killed_unheard_or_by_its_graph_says_so(make_engine):
+    text = """
+        sound quiet "a.wav" { volume = -90 dB, when_inaudible = kill }
+        graph flood { wave("a.wav", start: timer(6 ms), gain: 0.01) }
+        event go { play quiet, play flood }"""
+    engine = make_engine(text, a=dc(RATE), on_error=lambda error: None)
+    tap = monitor_of(engine).open(changes=True)
+    play(engine, RATE // 2)
+    changes = tap.read().changes
+    assert next(told[1:3] for told in story(engine, changes) if told[0] == "quiet") == (KILL, Cause.THRESHOLD)
+    assert set(changes["cause"][changes["change"] == KILL]) == {Cause.THRESHOLD, Cause.GRAPH}
+
+
 def test_the_voices_of_graphs_and_music_are_told_of_and_counted(make_engine):
     text = """
         sound a "a.wav"
