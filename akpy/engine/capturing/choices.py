@@ -1,15 +1,18 @@
 """Says why each sound was chosen, and why a choice led to none."""
 
 import json
+import math
 from collections.abc import Mapping
 from typing import Any
 
 from akpy.capture.sheet import PACKERS, Sheet
 from akpy.engine.items import Item
+from akpy.engine.music.clock import clock_of
+from akpy.engine.music.passages import Passage
 from akpy.engine.paths import Path
 from akpy.engine.tracks import Track
 from akpy.model.base import choose
-from akpy.model.music import MusicSwitch, MusicTrack, Playlist, Segment
+from akpy.model.music import MusicSwitch, MusicTrack, Playlist, Rule, Segment
 from akpy.model.objects import (
     BlendContainer,
     RandomContainer,
@@ -65,6 +68,17 @@ class Choices:
     def cancel(self, item: Item, path: Path, frame: int) -> None:
         subject, line, why = self._describe(path, item.reads())
         self._sheet.put("silence", frame, item.track.instance.id, subject, "cancelled", line, why)
+
+    def transition(self, score: Track, source: Passage, first: Passage, rule: Rule) -> None:
+        now, clock, arrival = score.stage.syncs.now, clock_of(score.record), first.arrival
+        if math.isfinite(clock.time):
+            due = now + (first.begins - clock.at(now)) / (clock.speed or 1.0)
+        else:
+            due = max(now, score.record.not_before) + first.begins
+        words = f"at {rule.at.sync.value}" + (f" {rule.at.cue}" if rule.at.cue else "")
+        words += f", through {arrival.chart.name}" if arrival.then and arrival.chart else ""
+        old, new = (chart.name if chart else "" for chart in (source.chart, arrival.destination.chart))
+        self._sheet.put("music", now, score.instance.id, old, new, round(due), words if old else "")
 
     def _describe(self, path: Path, reads: Mapping[GroupRef, str]) -> tuple[int, int, int]:
         key = path.line, tuple(reads.values())

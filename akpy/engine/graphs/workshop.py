@@ -44,7 +44,8 @@ class Workshop:
         self.posts: list[tuple[Instance, int]] = []
 
     def adopt(self, wiring: Wiring, earlier: Wiring | None) -> None:
-        self._mixer.state.graphs = addressof(self._record)
+        if not self._wirings:
+            self._mixer.patch(self._mixer.state, graphs=addressof(self._record))
         if earlier:
             self.forget(earlier)
         self._wirings[wiring] = None

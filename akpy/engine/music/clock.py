@@ -1,6 +1,7 @@
 """Reads the clock of a track while the audio thread may be changing its speed."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 from akpy.mixer.records import Track
@@ -29,3 +30,9 @@ def clock_of(track: Track) -> Clock:
         if revision % 2 == 0 and track.revision[0] == revision:
             return clock
     return _NOT_BEGUN
+
+
+def peek_at_clock(track: Track, peek: Callable[[float], float]) -> Clock:
+    """For a decision, and not only for the game to see."""
+    time, since, speed, frozen = map(peek, clock_of(track))
+    return Clock(time, int(since), speed, bool(frozen))

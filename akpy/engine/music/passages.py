@@ -92,7 +92,7 @@ class Passage(Part):
     @property
     def is_lost(self) -> bool:
         """Whether the mixer has faded it out because it heard too late that it should not."""
-        return self.record.has_left and not self.last_fall
+        return not self.last_fall and bool(self.stage.syncs.peek(self.record.has_left))
 
     def next_point(self, point: SyncPoint, soonest: float, after: float = -math.inf) -> float | None:
         """Return the time of its first such point from `soonest` on. In silence, any time is one.

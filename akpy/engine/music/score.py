@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from akpy.bank.contents import reached_from
 from akpy.engine.instances import Instance, Stage
 from akpy.engine.music.arrivals import Arranger, Chain, Choice
-from akpy.engine.music.clock import clock_of
+from akpy.engine.music.clock import clock_of, peek_at_clock
 from akpy.engine.music.joins import Moment
 from akpy.engine.music.paces import Paces
 from akpy.engine.music.playlists import Walker
@@ -58,7 +58,7 @@ class Score(OpenTrack):
         if self._root.is_stale:
             return
         timeline, moment = self._timeline, self._moment()
-        timeline.forget_before(clock_of(self.record).at(self.stage.syncs.now))
+        timeline.forget_before(peek_at_clock(self.record, self.stage.syncs.peek).at(self.stage.syncs.now))
         timeline.plan(moment)
         if (present := timeline.present(moment.now)).is_lost and not self._is_stopping:
             timeline.jump(present, None, moment)
@@ -140,7 +140,7 @@ class Score(OpenTrack):
 
     def _moment(self, frame: int = 0) -> Moment:
         """Live, the mixer may move on by the alarms' lead before a plan reaches it."""
-        stage, clock = self.stage, clock_of(self.record)
+        stage, clock = self.stage, peek_at_clock(self.record, self.stage.syncs.peek)
         state = stage.mixer.state
         margin = stage.alarm_lead - state.block_size
         now = max(clock.at(max(stage.syncs.now + margin, frame)), self._soonest)
@@ -151,6 +151,7 @@ class Score(OpenTrack):
         path: Path | None = self._root
         while path and isinstance(switch := path.definition, MusicSwitch):
             values = tuple(read(scope, group, foreseen) for group in switch.groups)
+            self.reads = {**self.reads, **dict(zip(switch.groups, values, strict=True))}
             chain.append(Choice(path, self._bank.chosen(path, values), values if switch.restarts else ()))
             path = chain[-1].child
         return tuple(chain)

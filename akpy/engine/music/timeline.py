@@ -110,6 +110,8 @@ class Timeline:
                 self._cut(
                     source, arranger.changed(source.arrival, position, chain), sync, moment, source.takes
                 )
+                if recorder := self._score.stage.syncs.recorder:
+                    recorder.choices.transition(self._score, source, passages[-1], rule)
                 return
             index += 1
             if index == len(passages):
@@ -209,8 +211,13 @@ class Timeline:
         opens = min(first.opens, fall.begins if fall else math.inf)
         self._change = _Change(source, faded, opens, self._settled)
         self._settled = first.ends if arrival.then else first.begins
-        if not self._score.record.revision[0] and first.chart and (pace := self._paces.of(first.chart.path)):
-            self._score.record.pace = pace.address  # type: ignore[assignment]
+        stage, record = self._score.stage, self._score.record
+        if (
+            not stage.syncs.peek(record.revision[0])
+            and first.chart
+            and (pace := self._paces.of(first.chart.path))
+        ):
+            stage.mixer.patch(record, pace=pace.address)
 
     def _point_for(self, track: MusicTrack, first: Passage, moment: Moment) -> float | None:
         """Return when a switch track changes: -inf if it has yet to be heard, None if that is not known."""
