@@ -16,6 +16,7 @@ NAMES = (
     "streams",
     "graphs",
     "reloading",
+    "captures",
     "glitches",
     "studio",
 )

@@ -42,6 +42,7 @@ class Output:
         offline: bool = False,
         interactive: bool = False,
         watch: bool = False,
+        capture: Path | None = None,
     ) -> None:
         self._out, self._interactive = out, interactive
         self._offline = offline or out is not None
@@ -49,7 +50,7 @@ class Output:
         self._frame_began: float | None = None
         # An edit may take away an event or a probe that the game names, and that must not end it.
         on_error = partial(print, file=sys.stderr) if watch else None
-        open_engine = partial(akpy.Engine, banks, seed=seed, watch=watch, on_error=on_error)
+        open_engine = partial(akpy.Engine, banks, seed=seed, watch=watch, on_error=on_error, capture=capture)
         try:
             self.engine = open_engine(offline=self._offline)
         except akpy.AkError as error:

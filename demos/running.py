@@ -59,9 +59,10 @@ class Demo(NamedTuple, Generic[G, L]):
         seed: int | None,
         plot: Path | None,
         play: bool,
+        capture: Path | None = None,
     ) -> None:
         """Play on the device, or render for `out` and `plot`."""
-        for path in (out, trace, plot):
+        for path in (out, trace, plot, capture):
             check_writable(path)
         if plot:
             if plot.suffix.lower() != ".png":
@@ -83,6 +84,7 @@ class Demo(NamedTuple, Generic[G, L]):
                 offline=bool(plot),
                 interactive=play,
                 watch=bool(watched),
+                capture=capture,
             )
             stack.enter_context(output)
             if watched:

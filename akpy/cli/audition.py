@@ -53,6 +53,7 @@ class Audition:
     inputs: Mapping[str, float]
     repeat: int
     every: float
+    capture: Path | None = None
     #: All takes share it, so that a rehearsal draws what the performance will.
     seed: int = field(factory=lambda: secrets.randbits(63))
 
@@ -130,7 +131,7 @@ def play_live(audition: Audition, seconds: float | None, device: str | int | Non
     length = length or audition.last_post + _ENDLESS_SECONDS
     last = (seconds or math.inf) * _RATE
     try:
-        with _open(audition, offline=False, device=device) as engine:
+        with _open(audition, offline=False, device=device, capture=audition.capture) as engine:
             take = _Take(audition, engine, False, length)
             click.echo(f"Playing {audition.name}. Ctrl-C stops it.")
             while take.end is None and take.frame < last:
@@ -153,7 +154,7 @@ def play_to_file(audition: Audition, seconds: float | None, out: Path) -> None:
     if length is None:
         length = seconds = audition.last_post + _ENDLESS_SECONDS
         click.echo(f"{audition.name} plays on and on; use --seconds for more or less than {seconds:g} s.")
-    with _open(audition, offline=True) as engine:
+    with _open(audition, offline=True, capture=audition.capture) as engine:
         take = _Take(audition, engine, True, length)
         blocks = _until_over(engine, take) if seconds is None else _first(engine, take, seconds)
         frames = write_wav(out, blocks, _RATE, _CHANNELS)
@@ -164,9 +165,17 @@ def play_to_file(audition: Audition, seconds: float | None, out: Path) -> None:
         click.echo(f"warning: {clipped:,} samples are beyond full scale; lower a volume", err=True)
 
 
-def _open(audition: Audition, offline: bool, device: str | int | None = None) -> Engine:
+def _open(
+    audition: Audition, offline: bool, device: str | int | None = None, capture: Path | None = None
+) -> Engine:
     return Engine(
-        audition.banks, offline=offline, device=device, seed=audition.seed, sample_rate=_RATE, on_error=_raise
+        audition.banks,
+        offline=offline,
+        device=device,
+        seed=audition.seed,
+        sample_rate=_RATE,
+        on_error=_raise,
+        capture=capture,
     )
 
 

@@ -31,6 +31,7 @@ _FILE = click.Path(path_type=Path, readable=False)
 @click.option("--plot", metavar="F.png", type=_FILE, help="Draw the run. Needs the extra `plot`.")
 @click.option("--play", is_flag=True, help="Steer it in a window. Needs the extra `play`.")
 @click.option("--no-madder", is_flag=True, help="Run range with no reactions of its surroundings.")
+@click.option("--capture", metavar="F", type=_FILE, help="Write a capture for the profiler.")
 def demo(
     name: str,
     out: Path | None,
@@ -39,6 +40,7 @@ def demo(
     plot: Path | None,
     play: bool,
     no_madder: bool,
+    capture: Path | None,
 ) -> None:
     """Run a demo: boy, shockwave or range."""
     from akpy.builder import build
@@ -51,7 +53,7 @@ def demo(
             build(home / "authoring" / name, banks, progress=progress)
         module = _import_demo(home, name)
         run = module.run_without_madder if no_madder else module.run
-        run(banks, out=out, trace=trace, seed=seed, plot=plot, play=play)
+        run(banks, out=out, trace=trace, seed=seed, plot=plot, play=play, capture=capture)
 
 
 def _home() -> Path:

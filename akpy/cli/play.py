@@ -98,6 +98,12 @@ def _device(context: click.Context, option: click.Parameter, text: str | None) -
     type=click.Path(path_type=Path, readable=False),
     help="Write a WAV file, and use no device.",
 )
+@click.option(
+    "--capture",
+    metavar="F",
+    type=click.Path(path_type=Path, readable=False),
+    help="Write a capture for the profiler.",
+)
 @nodes_option
 def play(
     folder: Path,
@@ -111,6 +117,7 @@ def play(
     seconds: float | None,
     device: str | int | None,
     out: Path | None,
+    capture: Path | None,
 ) -> None:
     """Play an event or audio object, of a project or of built banks."""
     from akpy.cli.audition import Audition, play_live, play_to_file
@@ -119,7 +126,7 @@ def play(
     if device is not None and out is not None:
         raise click.UsageError("--out uses no device; leave out either it or --device")
     with banks_with(folder, name, out) as banks:
-        audition = Audition(banks, name, switches, states, parameters, inputs, repeat, every)
+        audition = Audition(banks, name, switches, states, parameters, inputs, repeat, every, capture=capture)
         if out is None:
             play_live(audition, seconds, device)
         else:

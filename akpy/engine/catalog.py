@@ -121,6 +121,10 @@ class Catalog:
             raise UnknownNameError(f"the event {name!r} is not loaded; call load_bank({home!r}) first")
         return found
 
+    def home_of(self, event: Name) -> str:
+        """Return a bank that has the event."""
+        return self._homes[event]
+
     def readings(self) -> list[Reading]:
         return list(self._readings.values())
 

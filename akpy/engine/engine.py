@@ -157,7 +157,13 @@ class Engine:
         if offline:
             self._output = OfflineOutput(director)
         else:
-            self._output = _open_output(core, device, latency, audio_core)
+            try:
+                self._output = _open_output(core, device, latency, audio_core)
+            except AkError:
+                # Now, as the game may try again with the same file.
+                if recorder := director.syncs.recorder:
+                    recorder.close()
+                raise
             runner = LiveRunner(director, self._output, core.queue.warn_if_forgotten)
         core.reloader = Reloader(core, watcher) if watcher else None
         self._shut_down = weakref.finalize(self._lifeline, _shut_down, core, runner)

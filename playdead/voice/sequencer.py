@@ -81,6 +81,10 @@ class VoiceSequencer(Follower):
         self._manner.exhaustion.exert(GAIT_EFFORTS[gait])
         if self._conductor:
             self._conductor.footstep(foot == "left", gait in _RUNNING_GAITS)
+        note, who = self._engine.note, self._game_object.name
+        note("step", who=who, foot=foot, gait=gait)
+        if self._conductor and self._conductor.rhythm:
+            note("phase", self.phase_error, who=who)
 
     def jump(self) -> None:
         """Hold the breath until `land`: an inhale finishes, and an exhale gives way to a quick inhale."""
@@ -169,7 +173,10 @@ class VoiceSequencer(Follower):
 
     @intensity_clamp.setter
     def intensity_clamp(self, value: tuple[float, float]) -> None:
-        self._direct("clamp", checks.intensity_range(value))
+        low, high = clamp = checks.intensity_range(value)
+        if clamp != self._manner.clamp:
+            self._engine.note("clamp", who=self._game_object.name, low=low, high=high)
+        self._direct("clamp", clamp)
 
     @property
     def volume(self) -> float:
@@ -274,5 +281,15 @@ class VoiceSequencer(Follower):
 
     def _heard(self, breath: Breath) -> None:
         self._breath = breath
+        self._engine.note(
+            "breath",
+            breath.intensity,
+            at=breath.frame,
+            who=self._game_object.name,
+            direction=breath.direction,
+            duration=breath.duration,
+            action=breath.action,
+            emotion=breath.emotion,
+        )
         if self._on_breath:
             self._on_breath(breath)

@@ -65,7 +65,7 @@ def run_python(text):
             names["engine"].close()
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/hot-reload.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/captures.md", "docs/hot-reload.md"])
 def test_the_python_examples_run(checkout, page):
     run_python(text_of(page))
 
