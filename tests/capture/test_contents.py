@@ -194,8 +194,7 @@ def test_an_error_that_repeats_is_written_once_a_second(run):
     for _ in range(15):
         play(engine, RATE // 10, "gp")
     assert (
-        fields(finish(), "message", "severity text")
-        == [("error", "unknown event 'gp'; use one of 'go'")] * 2
+        fields(finish(), "message", "severity text") == [("error", "unknown event 'gp'; use one of 'go'")] * 2
     )
 
 
