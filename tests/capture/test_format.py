@@ -15,6 +15,7 @@ from akpy.capture import chunks
 from akpy.capture.kinds import KINDS
 from akpy.capture.reader import Capture, read_capture
 from akpy.capture.writer import Writer
+from akpy.profiler.replay import Replay
 from tests.capture.runs import fields
 from tests.rig import RATE, build_project, dc, hear, open_engine, runs
 from tests.shared import ROOT
