@@ -154,6 +154,9 @@ class Timeline:
     def revise(self, chain: Chain, moment: Moment) -> None:
         """Carry on from the present place by what a reload has changed, or start over if that is gone."""
         self._arranger.forget_charts()
+        # Their other takes may be gone.
+        for passage in self.passages:
+            passage.settle()
         self._reach = HORIZON_SECONDS * self._arranger.rate * self._paces.top_speed
         self._take_back(moment)
         self._drop_after(present := self.present(moment.now))

@@ -84,3 +84,15 @@ def test_music_that_is_deleted_stops(desk):
     d.play(2560)
     d.save('segment b "b.wav"\nevent other { play b }')
     assert not d.hear(2560)[DECLICK:].any() and d.playing.done
+
+
+def test_a_switch_track_follows_its_group_as_a_reload_takes_its_old_takes_away(desk, caplog):
+    text = """
+        switch_group g { x, y }
+        segment s { exit = 1 s, switch track by g { case x: "a.wav", case y: "b.wav" } }
+        event go { play s }"""
+    d = desk(text, **steps(48_000))
+    d.play(2560)
+    d.edit("b.wav", "c.wav")
+    d.engine.set_switch("g", "y")
+    assert plateaus(d.hear(2560))[-1] == 0.4 and not caplog.records
