@@ -7,6 +7,7 @@ from typing import NoReturn
 
 import click
 
+from akpy.cli.capture import capture
 from akpy.cli.demo import demo
 from akpy.cli.doctor import doctor
 from akpy.cli.glitches import glitches
@@ -23,7 +24,7 @@ _INTERRUPTED = 130
 
 
 @click.group(
-    commands=[new, check, build, inspect, play, graph, doctor, demo, glitches, studio],
+    commands=[new, check, build, inspect, play, graph, doctor, demo, glitches, capture, studio],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="akpy-audio", message="akpy %(version)s")

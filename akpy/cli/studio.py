@@ -23,7 +23,17 @@ from akpy.cli.nodes import nodes_option
     "--port", type=click.IntRange(0, 65_535), help="By default, the same at each run if it is free."
 )
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
-def studio(project: Path, audio: tuple[Path, ...], port: int | None, no_browser: bool) -> None:
+@click.option(
+    "--capture",
+    "captures",
+    metavar="F",
+    multiple=True,
+    type=click.Path(path_type=Path, readable=False),
+    help="Open a capture in the Profiler view. Give two to compare them.",
+)
+def studio(
+    project: Path, audio: tuple[Path, ...], port: int | None, no_browser: bool, captures: tuple[Path, ...]
+) -> None:
     """Open the project in the studio, a local web page."""
     import threading
     import webbrowser
@@ -32,12 +42,18 @@ def studio(project: Path, audio: tuple[Path, ...], port: int | None, no_browser:
 
     # Without the extra, this says so before the import below can fail.
     library_folders()
+    from akpy.capture.reader import read_capture
     from akpy.studio.server import Server
+    from akpy.studio.views import profiler
 
+    for path in captures:
+        read_capture(path)
     with Server(project, port, audio) as server, suppress(KeyboardInterrupt):
-        click.echo(f"The studio is at {server.url}\nPress Ctrl-C to end it.")
+        profiler.give(server.studio, [path.absolute() for path in captures])
+        url = f"{server.url}#profiler" if captures else server.url
+        click.echo(f"The studio is at {url}\nPress Ctrl-C to end it.")
         if not no_browser:
             # With some browsers the call lasts as long as their window.
-            threading.Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         while True:
             sleep(3600)

@@ -15,4 +15,5 @@ VIEWS = [
     View("project", "Project", "account_tree"),
     View("audition", "Audition", "headphones"),
     View("graph", "Graphs", "schema"),
+    View("profiler", "Profiler", "monitor_heart"),
 ]
