@@ -12,7 +12,7 @@ from akpy.studio.views.profiler.lane import THIN, Lane
 from akpy.studio.views.profiler.layers import Window, bars, marks, rows_for
 
 _ROW = 15
-_TALLEST = 156
+_TALLEST = 96
 
 
 def voice_lanes(run: Run) -> Iterator[Lane]:

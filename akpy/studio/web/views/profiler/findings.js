@@ -90,9 +90,9 @@ export class Findings {
 
   async #story({ side, post, time }) {
     const story = await call("profiler.explain", { id: this.#captures[side].id, post, time });
-    const line = ({ time, text }) => {
+    const line = ({ time, text }, at, all) => {
       const onclick = () => this.#onReveal({ time, side });
-      return h("li", h("button.number", { onclick }, clockText(time)), h("span", text));
+      return h(time === all[at - 1]?.time ? "li.same" : "li", h("button.number", { onclick }, clockText(time)), h("span", text));
     };
     const part = (title, lines) => h("section", h("h3", title), h("ol", lines.map(line)));
     const badge = this.#captures.length > 1 && sideBadge(side);

@@ -8,7 +8,7 @@ import { paintLayer, thingAt } from "./layers.js";
 import { Overview } from "./overview.js";
 import { clockText, clockTicks } from "./time.js";
 
-const TICK_SPACING = 110;
+const TICK_SPACING = 80;
 const SHORTEST_SECONDS = 0.02;
 const LIVE_SECONDS = 20;
 /** So much of the width is fetched on either side, so that a pan shows no gap. */
@@ -210,8 +210,14 @@ export class Timeline {
       const colour = sides.length > 1 ? SIDE_COLOURS[side] : undefined;
       for (const layer of this.#layersOf(side, lane.key)) paintLayer(context, box, layer, { post, colour });
     }
+    if (lane.low >= lane.high) return;
+    const top = numberText(lane.high, lane.unit);
+    context.fillStyle = token("sunken");
+    context.globalAlpha = 0.8;
+    context.fillRect(0, box.top, context.measureText(top).width + 8, 15);
+    context.globalAlpha = 1;
     context.fillStyle = token("text-faint");
-    if (lane.low < lane.high) context.fillText(numberText(lane.high, lane.unit), 4, box.top + 9);
+    context.fillText(top, 4, box.top + 8);
   }
 
   #paintLine(context, time, colour, height) {
