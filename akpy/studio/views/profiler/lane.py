@@ -44,10 +44,11 @@ def curve_lane(
     scale: tuple[float, float],
     colour: str,
     unit: str = "",
+    is_filled: bool = True,
 ) -> Lane:
     """`points` gives the times and the values, and is called when the lane first comes into sight."""
     points = cache(points)
-    look = {"colour": colour, "isFilled": True}
+    look = {"colour": colour, "isFilled": is_filled}
     return Lane(
         group, title, CURVE, lambda window: [curve(window, *points(), until, **look)], *scale, unit, True
     )

@@ -8,7 +8,8 @@ import numpy as np
 from akpy.profiler.analysis.report import GAUGES
 from akpy.profiler.analysis.run import COUNTERS, Rows, Run, decibels
 from akpy.studio.core import Json
-from akpy.studio.views.profiler.channels import breath_lanes, channel_lanes
+from akpy.studio.views.profiler.breaths import breath_lanes
+from akpy.studio.views.profiler.channels import channel_lanes
 from akpy.studio.views.profiler.lane import CURVE, THIN, Lane, curve_lane, scale_of
 from akpy.studio.views.profiler.layers import Floats, Window, curve, density, marks
 from akpy.studio.views.profiler.syncs import group_lanes, parameter_lanes, probe_lanes

@@ -82,7 +82,7 @@ def bars(
         edges = window.edges
         begun = np.searchsorted(np.sort(starts[found]), edges[1:])
         over = np.searchsorted(np.sort(ends[found]), edges[:-1])
-        return window.layer("density", counts=begun - over, **{**look, "rows": None})
+        return window.layer("density", counts=begun - over, **{**look, "isWhole": True})
     shown = [{"start": starts[at], "end": ends[at], **bar} for at in found.tolist() for bar in describe(at)]
     return window.layer("bars", bars=shown, **look)
 

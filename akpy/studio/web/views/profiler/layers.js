@@ -72,7 +72,7 @@ const painters = {
   },
 
   density(context, box, layer) {
-    const [top, height] = rowOf(box, layer, layer.row);
+    const [top, height] = rowOf(box, layer.isWhole ? {} : layer, layer.row);
     const most = Math.log1p(Math.max(...layer.counts));
     const edge = (column) => box.xOf(timeOf(layer, column, layer.counts.length));
     layer.counts.forEach((count, at) => {
@@ -112,7 +112,7 @@ const painters = {
       const isChosen = post != null && mark.post === post;
       context.fillStyle = token(isChosen ? "text" : (mark.colour ?? layer.colour));
       context.fillRect(x - 0.5, top + 1, isChosen ? 3 : 1.5, height - 2);
-      if (layer.guides) {
+      if (mark.isGuide) {
         context.globalAlpha = 0.25;
         context.fillRect(x, box.top, 1, box.height);
         context.globalAlpha = 1;
