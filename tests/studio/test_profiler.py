@@ -63,7 +63,10 @@ def test_voices_are_bars_that_are_real_virtual_or_stolen(root, server, banks):
 
     def shapes(bus):
         [layer] = lanes[f"Voices/on {bus}"]
-        return [(round(each["start"], 1), round(each["end"], 1), each["isHollow"], "cap" in each) for each in layer["bars"]]
+        return [
+            (round(each["start"], 1), round(each["end"], 1), each["isHollow"], "cap" in each)
+            for each in layer["bars"]
+        ]
 
     assert shapes("sfx") == [(0, 0.5, False, False), (0.5, 1, True, False)]
     assert shapes("master") == [(0, 0.5, False, True), (0.5, 1.5, False, False)]
@@ -99,8 +102,13 @@ def test_only_captures_within_the_project_are_listed_and_read(root, server, bank
     shoot(banks, root / "any name", 1)
     (root / "link.akcap").symlink_to(tmp_path / "outside.akcap")
     (root / "other.akcap").write_text("no capture")
-    assert [each["name"] for each in call(server, "profiler.sources") if each["place"] == "Project"] == ["any name"]
-    for source, words in (("project:link.akcap", "outside"), (f"given:{tmp_path}/outside.akcap", "not a path")):
+    assert [each["name"] for each in call(server, "profiler.sources") if each["place"] == "Project"] == [
+        "any name"
+    ]
+    for source, words in (
+        ("project:link.akcap", "outside"),
+        (f"given:{tmp_path}/outside.akcap", "not a path"),
+    ):
         assert words in reply(server, "profiler.open", source=source)["error"]
 
 
@@ -113,14 +121,18 @@ def test_two_captures_are_compared(root, visit, banks, tmp_path):
     page.locator(".picker input").nth(1).set_input_files(tmp_path / "after.akcap")
 
     def cells(title):
-        return page.locator(".findings section", has=page.get_by_role("heading", name=title, exact=True)).locator("td")
+        return page.locator(
+            ".findings section", has=page.get_by_role("heading", name=title, exact=True)
+        ).locator("td")
 
     expect(cells("Stolen voices")).to_have_text(["shot", "1", "5", "+4"])
     expect(cells("Plays of sounds, only in B")).to_have_text(["wide", "1"])
     # At 0.25 s the step of A has ended, and the longer sound of B has not.
     box = page.locator(".lanes canvas").bounding_box()
     page.mouse.move(box["x"] + box["width"] * 0.4 / 3, box["y"] + 40)
-    expect(page.locator(".lane-name", has_text="real voices").locator(".lane-value span")).to_have_text(["0", "1"])
+    expect(page.locator(".lane-name", has_text="real voices").locator(".lane-value span")).to_have_text(
+        ["0", "1"]
+    )
 
 
 def test_a_post_is_explained_from_its_bar_and_from_the_log(root, server, visit, banks, tmp_path):
@@ -142,7 +154,9 @@ def test_a_post_is_explained_from_its_bar_and_from_the_log(root, server, visit, 
     page.get_by_label("Filter the log").fill("no case")
     expect(page.locator(".log .list-row")).to_have_count(1)
     page.locator(".log .list-row").click()
-    expect(page.locator(".findings")).to_contain_text("The switch footstep has no case when surface is water.")
+    expect(page.locator(".findings")).to_contain_text(
+        "The switch footstep has no case when surface is water."
+    )
     assert page.locator(".profiler-view img").count() == 0
 
 
@@ -157,7 +171,9 @@ def test_a_cut_off_capture_opens_and_says_where_it_ends(root, visit, banks):
     scene.path.write_bytes(scene.path.read_bytes()[: size + 20])
     page = visit("profiler")
     page.get_by_label("Capture A", exact=True).select_option("project:crash.akcap")
-    expect(page.locator(".notes")).to_contain_text(f"crash.akcap ends at 2.0 s: the chunk at byte {size} is cut off")
+    expect(page.locator(".notes")).to_contain_text(
+        f"crash.akcap ends at 2.0 s: the chunk at byte {size} is cut off"
+    )
     expect(page.locator(".log")).to_contain_text("shot started on the bus master")
 
 

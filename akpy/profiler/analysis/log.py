@@ -1,4 +1,4 @@
-"""All records of a capture as one list of lines, in order of time. A line is put into words only when shown."""
+"""All records of a capture as one list of lines, in order of time. A line gets its words only when shown."""
 
 import math
 from collections.abc import Collection, Iterator, Sequence

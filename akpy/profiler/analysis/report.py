@@ -236,7 +236,7 @@ def report_tables(report: Report, most: int) -> list[Table]:
                 amount_text(each.bytes, "bytes"),
             ],
             most,
-            note=f"Each started at least {_OFTEN} times, and once a minute or more. Give it `stream = false`.",
+            note=f"Each started at least {_OFTEN} times, and once a minute. Give it `stream = false`.",
         ),
         table(
             "Never played",
@@ -248,6 +248,6 @@ def report_tables(report: Report, most: int) -> list[Table]:
                 "streamed" if each.is_streamed else amount_text(each.bytes, "bytes"),
             ],
             most,
-            note=f"These are of the banks that were loaded. Those in memory come to {amount_text(idle_bytes, 'bytes')}.",
+            note=f"Only loaded banks count. Those in memory come to {amount_text(idle_bytes, 'bytes')}.",
         ),
     ]

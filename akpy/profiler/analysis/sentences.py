@@ -1,4 +1,4 @@
-"""Single records in plain words, for the log and for the story of a post. A row is as `Capture.rows` gives it."""
+"""Single records in plain words, for the log and for the story of a post."""
 
 import json
 import math
@@ -7,6 +7,7 @@ from typing import Any
 from akpy.model.objects import is_named
 from akpy.profiler.analysis.tables import listed
 
+#: As `Capture.rows` gives it.
 Row = dict[str, Any]
 
 #: At or below this a gain is silence, as in the language.
@@ -64,9 +65,10 @@ def silence_text(row: Row) -> str:
 
 def cause_text(row: Row) -> str:
     """Say why a voice is virtual or stolen."""
+    owner = row["limit"] if is_named(row["limit"]) else "the sound or its container"
     causes = {
         "threshold": "it is below the volume threshold",
-        "limit": f"it lost to other voices at the limit of {row['limit'] if is_named(row['limit']) else 'its container'}",
+        "limit": f"it lost to other voices at the limit of {owner}",
         "max_voices": "it lost to other voices at the engine's max_voices",
         "pause": "it was paused",
         "graph": "its graph has too many voices",

@@ -1,6 +1,5 @@
 """Why a post played what it did, and why it cannot be heard, as far as the capture tells."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -20,6 +19,7 @@ _FAINT_DB = -40
 
 #: A bus whose peak stays below this amplitude puts out nothing.
 _SILENT = 1e-5
+_SHORTEST_METERED_SECONDS = 0.1
 
 
 @frozen
@@ -62,7 +62,7 @@ class _Teller:
         starts = [row for row in self._changes if row["change"] == "started"]
         played += [self._line(row, sentences.change_text(row)) for row in starts if not row["reason"]]
         unheard = [self._line(row, sentences.silence_text(row)) for row in self._silences]
-        unheard += [*self._voices(), *self._stops(), *self._streams()]
+        unheard += [*self._stops(), *self._voices(), *self._streams()]
         played, unheard = (sorted(lines, key=lambda line: line.time) for lines in (played, unheard))
         if self._is_abridged:
             played.append(
@@ -123,7 +123,7 @@ class _Teller:
             yield self._line(row, f"{row['sound']} was chosen")
 
     def _origin(self, group: str, value: str, choice: Row) -> str:
-        """Say when the group got that value. It says nothing of a default, or of one that follows a parameter."""
+        """Say when the group got that value. A default has no such time, nor has a parameter's value."""
         run = self._run
         for rows in (
             run.ordered("switch", group=group, object=choice["object"]),
@@ -139,15 +139,18 @@ class _Teller:
         return ""
 
     def _voices(self) -> Iterator[Line]:
-        known = Counter(row["voice"] for row in self._changes if row["change"] == "started")
+        started, stolen = (
+            set(self._capture.table("voice", playing=self._playing, change=change)["voice"].tolist())
+            for change in ("started", "stolen")
+        )
         for row in self._changes:
             change, reason = row["change"], row["reason"]
-            if change == "stolen" and not known[row["voice"]] and not self._is_abridged:
+            if change == "stolen" and row["voice"] not in started:
                 text = f"{row['sound']} was not let in: {sentences.cause_text(row)}"
             elif change == "started" and not reason:
                 yield from self._muffled(row)
                 continue
-            elif change != "ended" or reason == "stop":
+            elif change != "ended" or (reason == "stop" and row["voice"] not in stolen):
                 text = sentences.change_text(row)
             else:
                 continue
@@ -166,16 +169,12 @@ class _Teller:
             return
         run = self._run
         [voice] = run.voices[run.voices["voice"] == row["voice"]]
-        levels = run.split("level", "bus").get((self._capture.index(row["bus"]),))
-        if levels is None or voice["mixed"] < 0.1:
-            return
-        during = levels[(levels["frame"] >= row["frame"]) & (run.times(levels) <= voice["end"] + 0.05)]
-        if len(during) and during["peak"].max() < _SILENT:
-            yield self._line(
-                row,
-                f"the bus {row['bus']} put out nothing while {row['sound']} played. "
-                "It is muted, an effect shuts it, or the recording is silent",
-            )
+        for bus in (row["bus"], "master") if voice["mixed"] >= _SHORTEST_METERED_SECONDS else ():
+            levels = self._capture.table("level", row["frame"], round(voice["end"] * run.rate), bus=bus)
+            if len(levels) and levels["peak"].max() < _SILENT:
+                causes = "It is muted, an effect shuts it, or the recording is silent"
+                yield self._line(row, f"the bus {bus} put out nothing while {row['sound']} played. {causes}")
+                return
 
     def _blame(self, row: Row) -> str:
         """Name the gains that make a voice quiet, the lowest first."""

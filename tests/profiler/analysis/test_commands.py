@@ -41,7 +41,9 @@ def test_the_report_of_a_known_scene(scene, capsys):
     report = as_json(capsys, "report", scene.path)
     assert (report["seconds"], report["damage"], report["posts"], report["voices"]) == (3.5, None, 15, 15)
     peaks = {peak["name"]: peak for peak in report["peaks"]}
-    assert peaks["real voices"]["value"] == 11 and peaks["real voices"]["time"] == pytest.approx(2.45, abs=0.15)
+    assert peaks["real voices"]["value"] == 11 and peaks["real voices"]["time"] == pytest.approx(
+        2.45, abs=0.15
+    )
     [master] = report["bus_peaks"]
     assert master["value"] == pytest.approx(20 * np.log10(5.5), abs=0.01)
     assert master["time"] == pytest.approx(2.33, abs=0.03)
@@ -54,7 +56,10 @@ def test_the_report_of_a_known_scene(scene, capsys):
     assert [each["sound"] for each in report["never_played"]] == ["hum", "polite", "left", "right"]
 
     text = akpy(capsys, "capture", "report", scene.path, "--top", 1).out
-    assert rows_of(text, "Costliest sounds")[1:3] == [["shot", "3", "1.20", "s", "28.6", "%"], ["and", "3", "more"]]
+    assert rows_of(text, "Costliest sounds")[1:3] == [
+        ["shot", "3", "1.20", "s", "28.6", "%"],
+        ["and", "3", "more"],
+    ]
     assert "Cost is an estimate" in text
 
 
@@ -117,7 +122,9 @@ def test_a_cut_off_capture_says_where_it_ends(scene, capsys):
 
 
 @pytest.mark.parametrize("command", [["report"], ["compare", "other"], ["replay", "-o", "out.wav"]])
-@pytest.mark.parametrize(("contents", "words"), [(None, "cannot be read"), (b"", "not a capture"), (b"RIFF" * 9, "not a capture")])
+@pytest.mark.parametrize(
+    ("contents", "words"), [(None, "cannot be read"), (b"", "not a capture"), (b"RIFF" * 9, "not a capture")]
+)
 def test_bad_files(tmp_path, capsys, command, contents, words):
     path = tmp_path / "bad.akcap"
     if contents is not None:
@@ -130,7 +137,9 @@ def test_the_examples_of_the_manual_run(tmp_path, monkeypatch, capsys):
     root = Path(__file__).parents[3]
     shutil.copytree(root / "authoring" / "forest", tmp_path / "authoring" / "forest")
     monkeypatch.chdir(tmp_path)
-    [script] = re.findall(r"```sh\n(.*?)```", (root / "docs" / "profiler.md").read_text(encoding="utf-8"), re.DOTALL)
+    [script] = re.findall(
+        r"```sh\n(.*?)```", (root / "docs" / "profiler.md").read_text(encoding="utf-8"), re.DOTALL
+    )
     outcomes = [akpy(capsys, *line.split()[1:]) for line in script.splitlines()]
     assert [each.status for each in outcomes] == [0] * 4
     assert rows_of(outcomes[-1].out, "Posts of events")[1] == ["step", "4", "6", "+2"]

@@ -13,7 +13,10 @@ def test_lines_are_in_order_and_filtered_by_kind_and_by_every_word(banks, tmp_pa
     ]
     assert [posts.index_at(time) for time in (0, 0.55, 0.6, 1e30)] == [0, 2, 2, 4]
     steals = Log(run, {"posts", "voices"}, ["boy", "stol"])
-    assert [(line.time, line.what) for line in steals.lines(0, 9)] == [(0.6, "voice stolen"), (0.7, "voice stolen")]
+    assert [(line.time, line.what) for line in steals.lines(0, 9)] == [
+        (0.6, "voice stolen"),
+        (0.7, "voice stolen"),
+    ]
     assert len(Log(run, {"posts", "voices"}, ["boy", "nobody"])) == 0
 
 
@@ -30,7 +33,7 @@ def test_calls_syncs_notes_and_faults_are_put_into_words(scene):
     assert {
         ("set_position", "1, 0, 0"),
         ("parameter", "nearness = 0.5 over 2 s"),
-        ("state", "mood = tense"),
+        ("state", "mood = tense over 1 s"),
         ("stamina", "0.25, gait = run"),
     } <= set(lines)
     assert any(text.startswith("clipped samples: ") for _, text in lines)

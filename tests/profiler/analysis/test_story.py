@@ -34,12 +34,16 @@ def test_a_play_is_traced_from_the_call_through_switch_and_pick(scene):
 
 def test_a_switch_without_a_case(scene):
     scene.boy.set_switch("surface", "water")
-    assert told(scene, scene.boy.post_event("step")) == ["The switch footstep has no case when surface is water."]
+    assert told(scene, scene.boy.post_event("step")) == [
+        "The switch footstep has no case when surface is water."
+    ]
 
 
 def test_a_cooldown(scene):
     scene.boy.post_event("alert")
-    assert told(scene, scene.boy.post_event("alert")) == ["The event alert was dropped, as its cooldown had not passed."]
+    assert told(scene, scene.boy.post_event("alert")) == [
+        "The event alert was dropped, as its cooldown had not passed."
+    ]
 
 
 def test_a_probability(scene):
@@ -80,7 +84,9 @@ def test_a_stolen_voice(scene):
 def test_a_voice_over_a_limit(scene):
     scene.boy.post_event("polite")
     scene.wait(0.2)
-    assert told(scene, scene.boy.post_event("polite")) == ["polite was not let in: it lost to other voices at the limit of polite."]
+    assert told(scene, scene.boy.post_event("polite")) == [
+        "polite was not let in: it lost to other voices at the limit of polite."
+    ]
 
 
 def test_a_pause_and_a_stop(scene):
@@ -113,7 +119,8 @@ def test_a_starved_stream(scene):
 
 
 def test_of_a_long_post_only_what_is_near_is_told(tmp_path):
-    text = 'random drips { "short.wav", continuous = true, loop = forever, delay = 100 ms }\nevent go { play drips }'
+    text = """random drips { "short.wav", continuous = true, loop = forever, delay = 100 ms }
+        event go { play drips }"""
     scene = Scene(build(tmp_path, text), tmp_path / "run.akcap")
     playing = scene.boy.post_event("go")
     scene.wait(30)

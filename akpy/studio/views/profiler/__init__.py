@@ -14,7 +14,8 @@ from akpy.profiler.analysis.run import Run
 from akpy.profiler.analysis.story import Story, story_of
 from akpy.profiler.analysis.tables import Table
 from akpy.studio.core import Json, Studio
-from akpy.studio.views.profiler.lanes import Lane, lanes_of, overview_of
+from akpy.studio.views.profiler.lane import Lane
+from akpy.studio.views.profiler.lanes import lanes_of, overview_of
 from akpy.studio.views.profiler.layers import Window
 from akpy.studio.views.profiler.sources import Feed, Sources
 

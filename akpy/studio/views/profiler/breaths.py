@@ -42,7 +42,9 @@ class _Cast:
     def catch_up(self, capture: Capture) -> None:
         rows = capture.table("channel")[self._read :]
         self._read += len(rows)
-        for row in capture.resolve("channel", rows[np.isin(rows["channel"], list(map(capture.index, _FIELDS)))]):
+        for row in capture.resolve(
+            "channel", rows[np.isin(rows["channel"], list(map(capture.index, _FIELDS)))]
+        ):
             channel, fields = row["channel"], row["details"] if isinstance(row["details"], dict) else {}
             wanted = {"who": str, **_FIELDS[channel]}
             if all(name in fields and isinstance(fields[name], kind) for name, kind in wanted.items()):
@@ -104,14 +106,19 @@ def _lanes(run: Run, group: str, notes: _Notes) -> Iterator[Lane]:
     def phases() -> tuple[Floats, Floats]:
         at = times("phase")
         lasts = np.flatnonzero(np.diff(at, append=math.inf) > _PHASE_SECONDS)
-        return np.insert(at, lasts + 1, at[lasts] + _PHASE_SECONDS), np.insert(column("phase", "value"), lasts + 1, np.nan)
+        return np.insert(at, lasts + 1, at[lasts] + _PHASE_SECONDS), np.insert(
+            column("phase", "value"), lasts + 1, np.nan
+        )
 
     def intensity(window: Window) -> list[Json]:
         limits = (
             curve(window, times("clamp"), column("clamp", field), run.end, colour="text-faint", name=field)
             for field in ("low", "high")
         )
-        return [curve(window, times("breath"), column("breath", "value"), run.end, colour="pink", isFilled=True), *limits]
+        return [
+            curve(window, times("breath"), column("breath", "value"), run.end, colour="pink", isFilled=True),
+            *limits,
+        ]
 
     yield Lane(group, "breaths and steps", TALL, rhythm)
     yield curve_lane(group, "phase error", phases, run.end, (-0.5, 0.5), "yellow", is_filled=False)

@@ -10,7 +10,7 @@ from akpy.profiler.analysis.run import Rows, Run
 from akpy.studio.core import Json
 from akpy.studio.views.profiler.breaths import drawn_channels
 from akpy.studio.views.profiler.lane import THIN, Lane, curve_lane, scale_of
-from akpy.studio.views.profiler.layers import Window, marks
+from akpy.studio.views.profiler.layers import marks
 from akpy.studio.views.profiler.syncs import points_of
 
 

@@ -48,10 +48,12 @@ def curve_lane(
 ) -> Lane:
     """`points` gives the times and the values, and is called when the lane first comes into sight."""
     points = cache(points)
-    look = {"colour": colour, "isFilled": is_filled}
-    return Lane(
-        group, title, CURVE, lambda window: [curve(window, *points(), until, **look)], *scale, unit, True
-    )
+
+    def layers(window: Window) -> list[Json]:
+        times, values = points()
+        return [curve(window, times, values, until, colour=colour, isFilled=is_filled)]
+
+    return Lane(group, title, CURVE, layers, *scale, unit, True)
 
 
 def scale_of(values: Floats) -> tuple[float, float]:

@@ -1,4 +1,4 @@
-"""Cuts curves, bars and marks down to what a window of the timeline can show. `layers.js` draws the result."""
+"""Cuts curves, bars and marks down to what a window of the timeline can show, for `layers.js` to draw."""
 
 import heapq
 from collections.abc import Callable
