@@ -107,5 +107,5 @@ def test_a_user_with_no_writable_cache_folder_gets_sound_and_the_cure():
         environment = {"AKPY_CACHE_DIR": str(cache)}
         child = python("-c", PRECOMPILED + RENDER, banks, code, environment=environment, user=user)
     assert (child.returncode, child.stdout) == (0, "0.5\n"), child.stderr
-    assert child.stderr.startswith(f"{COMPILING}akpy cannot keep its compiled mixer in {cache}")
+    assert child.stderr.startswith(f"akpy cannot keep its compiled mixer in {cache}")
     assert child.stderr.endswith("Set AKPY_CACHE_DIR to a writable folder.\n")

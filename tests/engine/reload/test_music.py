@@ -93,6 +93,6 @@ def test_a_switch_track_follows_its_group_as_a_reload_takes_its_old_takes_away(d
         event go { play s }"""
     d = desk(text, **steps(48_000))
     d.play(2560)
-    d.edit("b.wav", "c.wav")
+    d.save(text.replace("b.wav", "c.wav").replace("track by", "track renamed by"))
     d.engine.set_switch("g", "y")
     assert plateaus(d.hear(2560))[-1] == 0.4 and not caplog.records
