@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from typing import Any
 
+from akpy.model.curves import Shape
 from akpy.model.errors import Diagnostic
 from akpy.studio.confinement import Bounds
 from akpy.studio.documents import Documents
@@ -19,6 +20,7 @@ Json = dict[str, Any]
 
 #: A page can show no more, and one slip can bring an error for every sound.
 _MOST_PROBLEMS = 1000
+_SHAPE_STEPS = 128
 
 
 class Studio:
@@ -26,7 +28,7 @@ class Studio:
         self.root = bounds.root
         self.hub = Hub()
         self.workspace = Workspace(bounds)
-        self.documents = Documents(self.root, self._on_saved)
+        self.documents = Documents(self.root, self._on_step)
         #: What a view has to end when the studio does.
         self.closing = ExitStack()
         self.closing.callback(self.workspace.close)
@@ -37,6 +39,7 @@ class Studio:
         self.hub.serve("files", files.open, files.save, self.documents.undo, self.documents.redo)
         self.hub.serve("files", files.check)
         self.hub.publish("views", VIEWS)
+        self.hub.publish("shapes", _shapes())
         self.hub.publish("history", self.documents.history())
         self.workspace.listeners.append(self._on_snapshot)
         for view in VIEWS:
@@ -60,7 +63,7 @@ class Studio:
             for each in sorted(diagnostics, key=lambda each: each.severity)[:_MOST_PROBLEMS]
         ]
 
-    def _on_saved(self, path: str) -> None:
+    def _on_step(self, path: str) -> None:
         self.workspace.touch(path)
         self.hub.publish("history", self.documents.history())
 
@@ -87,8 +90,16 @@ class _Files:
         return _shown(self._documents.save(path, version, text))
 
     def check(self, drafts: dict[str, str]) -> list[Json]:
+        if self._studio.workspace.current().fault:  # the page shows that already
+            return []
         texts = {path: text.encode(errors="replace") for path, text in drafts.items()}
         return self._studio.problems(self._studio.workspace.check(texts)[1])
+
+
+def _shapes() -> dict[str, list[float]]:
+    """Return how far each shape of a curve has come, at even steps."""
+    steps = [step / _SHAPE_STEPS for step in range(_SHAPE_STEPS + 1)]
+    return {shape.name.lower(): list(map(shape.progress, steps)) for shape in Shape}
 
 
 def _shown(document: Document) -> Json:

@@ -39,10 +39,10 @@ class _Step:
 
 
 class Documents:
-    """Any thread may call it. `on_saved` gets the path of each file that has been written."""
+    """Any thread may call it. `on_step` gets the path of each file that is written, or leaves the history."""
 
-    def __init__(self, root: Path, on_saved: Callable[[str], None] = lambda path: None) -> None:
-        self._root, self._on_saved = root, on_saved
+    def __init__(self, root: Path, on_step: Callable[[str], None] = lambda path: None) -> None:
+        self._root, self._on_step = root, on_step
         self._lock = threading.RLock()
         self._known: dict[tuple[str, str], Document] = {}
         self._done: deque[_Step] = deque(maxlen=_STEPS_KEPT)
@@ -77,7 +77,10 @@ class Documents:
         """Replace `version` of the file with `text`, or raise `Conflict`."""
         with self._lock:
             data = _read(self._file(path), path)
-            old = self._known.get((path, version)) or Document(path, data or b"")
+            if data is None:
+                # A deleted file comes back with the encoding and the line ends that it had.
+                data = next((each.data for each in reversed(self._known.values()) if each.path == path), b"")
+            old = self._known.get((path, version)) or Document(path, data)
             return self._change(_Step(label, old, old.edited(old.edits_to(text))), version)
 
     def undo(self) -> str | None:
@@ -99,7 +102,7 @@ class Documents:
                 self._write(step.after, version)
                 self._done.append(step)
                 self._undone.clear()
-                self._on_saved(step.after.path)
+                self._on_step(step.after.path)
             return self.keep(step.after)
 
     def _travel(self, source: deque[_Step], destination: deque[_Step]) -> str | None:
@@ -107,10 +110,16 @@ class Documents:
             if not source:
                 return None
             step = source[-1]
-            self._write(step.before, step.after.version)
+            try:
+                self._write(step.before, step.after.version)
+            except Conflict:
+                # The user settles it, and the step must not bar the way to those before it.
+                source.pop()
+                self._on_step(step.after.path)
+                raise
             source.pop()
             destination.append(_Step(step.label, step.after, self.keep(step.before)))
-            self._on_saved(step.before.path)
+            self._on_step(step.before.path)
             return step.label
 
     def _write(self, document: Document, version: str) -> None:

@@ -35,6 +35,8 @@ _TICK_SECONDS = 0.05
 #: Audio is read so many sounds at a time, so that an edit need not wait for all of it.
 _BATCH = 16
 _PROGRESS_SECONDS = 4.0
+#: After a load, audio waits for this share of its time, so that the views can show the project first.
+_HEAD_START = 0.4
 
 _NOTHING = Loaded(Project(Init(), {}, {}), (), {})
 # Only a relative one: on Windows, even to resolve another can reach the network.
@@ -87,7 +89,7 @@ class Workspace:
         self._sizes: dict[str, int] = {}
         self._unread: list[Sound] = []
         self._touched: list[Path] = []
-        self._told_at = 0.0
+        self._told_at = self._read_from = 0.0
         self._lock = threading.Lock()
         self._thread = threading.Thread(target=self._follow, name="akpy-studio-workspace", daemon=True)
 
@@ -136,7 +138,7 @@ class Workspace:
                 _log.exception("the studio could not read the project")
                 self._unread = []
                 self._tell(fault=f"akpy failed to read the project: {error!r}")
-            self._lookout.closed.wait(0.001 if self._unread else _TICK_SECONDS)
+            self._lookout.closed.wait(0.001 if self._is_reading() else _TICK_SECONDS)
 
     def _catch_up(self) -> None:
         touched = self._touched[:]
@@ -157,6 +159,7 @@ class Workspace:
             self._reload()
 
     def _reload(self) -> None:
+        began = time.monotonic()
         try:
             loaded, sources, fault = self._load(), self._disk.sources(), None
         except AkError as error:
@@ -173,6 +176,7 @@ class Workspace:
         if len(self._unread) <= _BATCH:
             self._read(self._unread)
             self._unread = []
+        self._read_from = (now := time.monotonic()) + _HEAD_START * (now - began)
         self._tell(
             loaded=loaded,
             diagnostics=self._diagnose(loaded),
@@ -181,8 +185,11 @@ class Workspace:
             fault=fault,
         )
 
+    def _is_reading(self) -> bool:
+        return bool(self._unread) and time.monotonic() >= self._read_from
+
     def _read_on(self) -> None:
-        if not self._unread:
+        if not self._is_reading():
             return
         turn_ends = time.monotonic() + _TICK_SECONDS
         while self._unread and time.monotonic() < turn_ends:

@@ -100,6 +100,23 @@ def test_undo_spares_a_change_on_disk(file, documents):
     assert file.read_text() == "bus theirs\n"
 
 
+def test_a_step_that_met_a_change_on_disk_does_not_bar_those_before_it(file, documents):
+    documents.save("other.ak", "", "bus other", "First")
+    documents.save("a.ak", documents.open("a.ak").version, "bus b\n")
+    file.write_bytes(b"bus theirs\n")
+    with pytest.raises(Conflict):
+        documents.undo()
+    assert documents.undo() == "First"
+
+
+def test_a_deleted_file_comes_back_in_its_encoding(file, documents):
+    file.write_bytes("bus a\r\n".encode("utf-16"))
+    documents.open("a.ak")
+    file.unlink()
+    documents.save("a.ak", "", "bus b\n")
+    assert file.read_bytes() == "bus b\r\n".encode("utf-16")
+
+
 def test_a_deleted_file_comes_back_only_on_purpose(file, documents):
     version = documents.open("a.ak").version
     file.unlink()

@@ -6,7 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 import akpy
+from akpy.studio.server import Server
 from tests.rig import Wav, dc, hear, open_engine
+from tests.studio.link import call
 
 expect.set_options(timeout=30_000)
 
@@ -84,7 +86,7 @@ def test_points_are_added_shaped_nudged_and_removed(project, visit):
 def test_errors_show_as_one_types_and_a_save_reaches_the_file_and_the_tree(project, visit):
     file = project(b"\xef\xbb\xbfbus a\r\n")
     page = visit()
-    type_at_end(page, "event go { play nobody }\n")
+    type_at_end(page, "event `\U0001f3b5e\u0301` { play nobody }\n")
     expect(page.locator(".ak-error")).to_have_text("nobody")
     expect(page.locator(".ak-message")).to_contain_text("there is no audio object named 'nobody'")
     assert file.read_bytes() == b"\xef\xbb\xbfbus a\r\n"
@@ -93,7 +95,30 @@ def test_errors_show_as_one_types_and_a_save_reaches_the_file_and_the_tree(proje
     expect(page.locator(".ak-message")).to_have_count(0)
     page.keyboard.press("ControlOrMeta+s")
     select(page, "nobody")
-    assert file.read_bytes() == b"\xef\xbb\xbfbus a\r\nevent go { play nobody }\r\ntone nobody"
+    assert (
+        file.read_bytes()
+        == "\ufeffbus a\r\nevent `\U0001f3b5e\u0301` { play nobody }\r\ntone nobody".encode()
+    )
+
+
+def test_a_page_outlives_its_file_and_its_server_and_keeps_the_unsaved_text(tmp_path, browser):
+    (tmp_path / "a.ak").write_text("bus a\n")
+    with browser.new_page() as page:
+        links = []
+        page.on("websocket", lambda link: links.append(link))
+        page.clock.install()
+        with Server(tmp_path) as server:
+            page.goto(server.url)
+            type_at_end(page, "bus mine")
+            (tmp_path / "a.ak").unlink()
+            expect(page.get_by_role("alert")).to_contain_text("This file has been deleted on disk.")
+            assert call(server, "files.check", drafts={"a.ak": "bus mine"}) == []
+        expect(page.get_by_text("The studio's server has gone.")).to_be_visible()
+        for _ in range(4):
+            page.clock.run_for(2000)
+            page.wait_for_timeout(50)
+        assert len(links) <= 2
+        expect(page.locator(".cm-content")).to_contain_text("bus mine")
 
 
 def test_enter_in_the_search_prefers_the_very_name(project, visit):

@@ -89,6 +89,14 @@ def test_all_that_the_palette_offers_can_be_added_without_an_error(desk, project
     assert len(bench.library.sheet("g").roots) == 3 + len(choices["entries"])
 
 
+def test_a_wave_is_offered_audio_of_every_format_but_none_that_is_hidden(project, calls):
+    root = project("graph g { done when on_stop }").parent
+    for name in ("a.mp3", "deep/b.WAV", "._a.wav", ".git/c.wav", "notes.txt"):
+        (root / name).parent.mkdir(exist_ok=True)
+        (root / name).touch()
+    assert calls.choices("g")["subjects"]["object"] == ["a.mp3", "deep/b.WAV"]
+
+
 def test_a_new_graph_goes_to_the_end_of_its_file(project, calls):
     file = project("parameter speed")
     calls.create("hum", "test.ak")

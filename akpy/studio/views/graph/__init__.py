@@ -4,16 +4,10 @@
 change into edits of the text. None of them knows of the page, which talks to `calls`.
 """
 
-from typing import TYPE_CHECKING
-
+from akpy.studio.core import Studio
 from akpy.studio.views.graph.calls import Calls
 
-if TYPE_CHECKING:
-    from akpy.studio.core import Studio
 
-
-def attach(studio: "Studio") -> None:
+def attach(studio: Studio) -> None:
     calls = Calls(studio)
-    studio.hub.serve(
-        "graph", calls.graphs, calls.draw, calls.choices, calls.shapes, calls.fits, calls.edit, calls.create
-    )
+    studio.hub.serve("graph", calls.graphs, calls.draw, calls.choices, calls.fits, calls.edit, calls.create)

@@ -1,34 +1,33 @@
 """What the page asks of the editor. All of it runs on one thread."""
 
+import os
 import re
 from collections import Counter
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
 
 from akpy.dsl.names import written
-from akpy.model.curves import Shape
+from akpy.dsl.paths import AUDIO_SUFFIXES
 from akpy.model.errors import AkError, Diagnostic
+from akpy.studio.core import Json, Studio
 from akpy.studio.text import Document, Edit
 from akpy.studio.views.graph import palette
 from akpy.studio.views.graph.editing import Editor, checked_name
 from akpy.studio.views.graph.fitting import Fitting
 from akpy.studio.views.graph.library import Library
-from akpy.studio.views.graph.picture import Json, Picture
+from akpy.studio.views.graph.picture import Picture
 from akpy.studio.views.graph.sheet import Box, Sheet, Wire
 from akpy.studio.views.graph.tracing import Tracing
 from akpy.studio.views.graph.writing import new_graph
 from akpy.studio.workspace import Snapshot
 
-if TYPE_CHECKING:
-    from akpy.studio.core import Studio
-
-_AUDIO = (".wav", ".flac", ".ogg", ".opus", ".aif", ".aiff")
 _MOST_FILES = 5000
-_SHAPE_SAMPLES = 12
 
 
 class Calls:
-    def __init__(self, studio: "Studio") -> None:
+    def __init__(self, studio: Studio) -> None:
         self._studio = studio
         self._known: tuple[Snapshot, Library] | None = None
 
@@ -61,17 +60,9 @@ class Calls:
     def choices(self, key: str) -> Json:
         library = self._library()
         folder = (self._studio.root / library.sheet(key).document.path).parent
-        files = (path for path in folder.rglob("*") if path.suffix.lower() in _AUDIO)
-        paths = sorted(
-            p.relative_to(folder).as_posix() for p, _ in zip(files, range(_MOST_FILES), strict=False)
-        )
         subjects = palette.subjects(library)
-        subjects["object"] += paths
+        subjects["object"] += sorted(islice(_audio_under(folder), _MOST_FILES))
         return {"entries": list(palette.entries(library, key)), "subjects": subjects}
-
-    def shapes(self) -> dict[str, list[float]]:
-        steps = [index / _SHAPE_SAMPLES for index in range(_SHAPE_SAMPLES + 1)]
-        return {shape.name.lower(): [shape.progress(t) for t in steps] for shape in Shape}
 
     def fits(self, key: str, node: str, pin: str, is_output: bool) -> dict[str, dict[str, str | None]]:
         """For each pin that the other end of a wire could go to, return why it cannot, or None."""
@@ -124,6 +115,15 @@ class Calls:
             if new.total() >= old.total() and (fresh := new - old):
                 raise AkError(next(iter(fresh)))
         self._studio.documents.edit(document, edits, label)
+
+
+def _audio_under(folder: Path) -> Iterator[str]:
+    """Leave out what is hidden, as a glob does."""
+    for parent, subfolders, names in os.walk(folder):
+        subfolders[:] = (name for name in subfolders if not name.startswith("."))
+        for name in names:
+            if name.lower().endswith(AUDIO_SUFFIXES) and not name.startswith("."):
+                yield Path(parent, name).relative_to(folder).as_posix()
 
 
 def _errors(diagnostics: Iterable[Diagnostic]) -> Counter[str]:

@@ -1,12 +1,12 @@
 """A sheet as the page draws it."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from akpy.dsl.graphs.arguments import REAL_TIME
 from akpy.graph.pins import Pin
 from akpy.model.errors import Diagnostic
 from akpy.model.graphs import Type
+from akpy.studio.core import Json
 from akpy.studio.views.graph.fitting import Typing
 from akpy.studio.views.graph.library import Library
 from akpy.studio.views.graph.palette import graph_summary, group_of, summary_of
@@ -15,8 +15,6 @@ from akpy.studio.views.graph.sheet import DEFAULT, Box, Form, Wire, made_up
 from akpy.studio.views.graph.summaries import SUMMARIES
 from akpy.studio.views.graph.tracing import Tracing
 from akpy.studio.views.graph.writing import closing_brace
-
-Json = dict[str, Any]
 
 _EDGE_SUMMARIES = {
     Form.INPUT: "input:",

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from akpy.model.curves import Shape
+from akpy.model.collector import collector_paused
 from akpy.studio.core import Json, Studio
 from akpy.studio.text import Edit
 from akpy.studio.views.project.curves import WrittenCurve, curves_in
@@ -12,8 +12,6 @@ from akpy.studio.views.project.outline import Outline
 from akpy.studio.views.project.sounds import sound_rows
 from akpy.studio.views.project.waveforms import Waveforms
 
-_SHAPE_STEPS = 128
-
 
 def attach(studio: Studio) -> None:
     calls = _Calls(studio)
@@ -21,8 +19,6 @@ def attach(studio: Studio) -> None:
     studio.hub.serve("project", calls.outline)
     studio.hub.serve("project", calls.describe, calls.set_point, calls.add_point, calls.remove_point)
     studio.hub.serve("project", calls.peaks)
-    steps = [step / _SHAPE_STEPS for step in range(_SHAPE_STEPS + 1)]
-    studio.hub.publish("shapes", {shape.name.lower(): list(map(shape.progress, steps)) for shape in Shape})
 
 
 def _rows(outline: Outline) -> Json:
@@ -37,7 +33,8 @@ class _Calls:
         self._waveforms = Waveforms(studio.workspace.bounds)
 
     def outline(self) -> Json:
-        return self._rows_of(self._outline_of(self._workspace.snapshot))
+        with collector_paused():
+            return self._rows_of(self._outline_of(self._workspace.snapshot))
 
     def describe(self, id: str) -> Json | None:
         """Return None for what is no longer there."""

@@ -72,6 +72,7 @@ function receive({ topic, data, id, result, error, conflict }) {
   else reject(Object.assign(new Error(error), { conflict }));
 }
 
+/** A link that breaks is tried once more. A new server would have a new token, so there is none to wait for. */
 function connect() {
   socket = new WebSocket(new URL("link", location.href.replace(/^http/, "ws")));
   socket.onmessage = (event) => receive(JSON.parse(event.data));
@@ -84,8 +85,8 @@ function connect() {
     for (const { reject } of calls.values()) reject(new Error("the studio's server has gone"));
     calls.clear();
     unsent.length = 0;
+    if (latest.get("connected")) setTimeout(connect, RETRY_MS);
     announce("connected", false);
-    setTimeout(connect, RETRY_MS);
   };
 }
 

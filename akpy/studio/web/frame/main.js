@@ -50,7 +50,7 @@ const offline = h(
   "div.banner.error",
   { hidden: true, role: "alert" },
   icon("link_off"),
-  "The studio's server has gone. Run akpy studio again, and open its new address.",
+  "The studio's server has gone. Copy any unsaved text, run akpy studio again, and open its new address.",
 );
 
 document.body.append(

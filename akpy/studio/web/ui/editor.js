@@ -76,10 +76,14 @@ export function newState(text, ...extensions) {
   });
 }
 
-/** The position of a line and column of the server's, which count characters from 1. */
+/** The position of a line and column of the server's, which count composed characters from 1. */
 export function positionOf(doc, { line = 1, column = 1 }) {
   const { from, text } = doc.line(Math.min(line, doc.lines));
-  return from + [...text].slice(0, column - 1).join("").length;
+  const count = (end) => [...text.slice(0, end).normalize()].length;
+  // Text that has been typed or pasted may still have an accent apart from its letter.
+  let end = [...text].slice(0, column - 1).join("").length;
+  while (end < text.length && count(end + 1) < column) end++;
+  return from + end;
 }
 
 export function showProblems(view, problems) {

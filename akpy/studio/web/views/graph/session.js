@@ -1,6 +1,6 @@
 // The graph that is open, what is selected in it, and the one queue through which it is changed.
 
-import { call } from "../../frame/link.js";
+import { call, watch } from "../../frame/link.js";
 
 export class Session extends EventTarget {
   /** The graph that plays, and the ids of the nodes through which the shown one was opened. */
@@ -70,7 +70,7 @@ export class Session extends EventTarget {
     const picture =
       this.key === null ? null : await call("graph.draw", { key: this.key, through: this.through });
     const drawn = JSON.stringify(picture);
-    this.shapes ??= await call("graph.shapes");
+    this.shapes ??= await new Promise((resolve) => watch("shapes", resolve));
     if (drawn === this.#drawn && !news.change && !news.isNew) return;
     const isNew = picture?.key !== this.picture?.key;
     this.#drawn = drawn;

@@ -166,6 +166,7 @@ function graphList(session, root) {
     draw();
   });
   const create = async (event) => {
+    if (!files.length) throw new Error("a graph needs a file to stand in; start a project with 'akpy new'");
     const name = await chooseName(root, event, "A name for the new graph");
     const path = name && (files.length > 1 ? await chooseName(root, event, "Its file", files) : files[0]);
     if (path) await session.open(await call("graph.create", { name, path }));
