@@ -52,9 +52,10 @@ class Reloader:
         if self._disk.moved:
             self._memory.forget_paths(self._disk.moved)
             self._disk.moved = set()
-        return _load(self._disk, self._parse, self._memory)
+        return _load(self._disk, self.parsed, self._memory)
 
-    def _parse(self, path: Path, data: bytes) -> Document:
+    def parsed(self, path: Path, data: bytes) -> Document:
+        """Its tokens may move at the next load."""
         if path not in self._splicers:
             self._splicers[path] = Splicer(str(path))
         return self._splicers[path].parse(data)

@@ -16,8 +16,8 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
-_LINE_END = re.compile("\r*\n|[\r\x85\u2028\u2029]")
-_ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
+LINE_END = re.compile("\r*\n|[\r\x85\u2028\u2029]")
+ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
 
 
 @frozen(eq=False)
@@ -35,7 +35,7 @@ class NotTextError(Exception):
 
 def decode(path: str, data: bytes) -> tuple[Source, list[Diagnostic]]:
     """Return the text of a file in composed form, with a warning if its encoding had to be guessed."""
-    encoding = _encoding_of(data)
+    encoding = encoding_of(data)
     try:
         text = data.decode(encoding, "surrogateescape" if encoding.startswith("utf-8") else "strict")
     except UnicodeDecodeError:
@@ -43,16 +43,16 @@ def decode(path: str, data: bytes) -> tuple[Source, list[Diagnostic]]:
     if "\0" in text or text.startswith("{\\rtf"):
         raise NotTextError("this file is not plain text, or is damaged; save it as plain text in UTF-8")
 
-    lines = _LINE_END.split(unicodedata.normalize("NFC", text))
-    source = Source(path, tuple(_ESCAPED_BYTE.sub(_as_windows_1252, line) for line in lines))
+    lines = LINE_END.split(unicodedata.normalize("NFC", text))
+    source = Source(path, tuple(ESCAPED_BYTE.sub(_as_windows_1252, line) for line in lines))
     for number, line in enumerate(lines, 1):
-        if byte := _ESCAPED_BYTE.search(line):
+        if byte := ESCAPED_BYTE.search(line):
             message = "this file is not UTF-8, so it was read as Windows-1252; save it as UTF-8"
             return source, [Diagnostic("warning", message, source.place(number, byte.start() + 1))]
     return source, []
 
 
-def _encoding_of(data: bytes) -> str:
+def encoding_of(data: bytes) -> str:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return encoding

@@ -49,7 +49,7 @@ class Quantity:
     def fixed(self, context: Context, phrase: Phrase) -> float:
         if len(phrase) > 1:
             self._refuse_extra(phrase)
-        return self._convert(phrase[0])
+        return self.convert(phrase[0])
 
     def whole(self, context: Context, phrase: Phrase) -> int:
         value = self.fixed(context, phrase)
@@ -75,7 +75,7 @@ class Quantity:
             raise Fault(phrase[0], "expected a start and a greater end, written 'start .. end'")
         return value
 
-    def _convert(self, token: Token) -> float:
+    def convert(self, token: Token) -> float:
         parts = digits_and_unit(token.text) if token.type == NUMBER else None
         if parts is None:
             raise Fault(token, f"expected {self._described()}, not {token}")
@@ -101,7 +101,7 @@ class Quantity:
             raise Fault(extra, f"{extra} is not a unit here: expected {self._described()}")
         if is_bare and extra.type == NUMBER:
             raise Fault(extra, f"unexpected {extra}; a number has no spaces, and a range is 'low .. high'")
-        self._convert(first)
+        self.convert(first)
         if extra.word == "..":
             raise Fault(extra, "a range is not possible here; give one value")
         expect_end(phrase, 1)

@@ -14,7 +14,7 @@ from os.path import commonprefix
 from typing import NamedTuple
 
 from akpy.dsl.parser import parse_anew
-from akpy.dsl.source import _ESCAPED_BYTE, _LINE_END, NotTextError, _encoding_of, decode
+from akpy.dsl.source import ESCAPED_BYTE, LINE_END, NotTextError, decode, encoding_of
 from akpy.dsl.syntax import Item, Token
 from akpy.model.errors import AkError
 
@@ -25,7 +25,7 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16-be",
     codecs.BOM_UTF8: "utf-8",
 }
-_LINES_AND_ENDS = re.compile(f"({_LINE_END.pattern})")
+_LINES_AND_ENDS = re.compile(f"({LINE_END.pattern})")
 
 
 class Edit(NamedTuple):
@@ -70,12 +70,12 @@ class Document:
     def edited(self, edits: Iterable[Edit]) -> "Document":
         """Apply edits that do not overlap. What they add gets the file's encoding and usual line end."""
         mark = next((mark for mark in _MARKS if self.data.startswith(mark)), b"")
-        encoding = _MARKS.get(mark) or _encoding_of(self.data)
+        encoding = _MARKS.get(mark) or encoding_of(self.data)
         stored = self.data[len(mark) :].decode(encoding, "surrogateescape")
         parts = _LINES_AND_ENDS.split(stored)
         starts = [0, *accumulate(map(len, parts))][::2]
         line_end = Counter(parts[1::2] or ["\n"]).most_common(1)[0][0]
-        is_windows_1252 = _ESCAPED_BYTE.search(stored) is not None
+        is_windows_1252 = ESCAPED_BYTE.search(stored) is not None
 
         def stored_offset(offset: int) -> int:
             line = bisect_right(self._starts, offset) - 1
@@ -87,7 +87,7 @@ class Document:
                 raise ValueError(f"the edit of {start}..{end} overlaps another, or leaves the text")
             if re.search("[\ud800-\udfff]", text):
                 raise AkError(f"{self.path}: the new text holds half of a character; remove it")
-            text = _LINE_END.sub(line_end, text)
+            text = LINE_END.sub(line_end, text)
             pieces.append(stored[stored_offset(done) : stored_offset(start)])
             pieces.append("".join(map(_as_byte, text)) if is_windows_1252 else text)
             done = end

@@ -171,7 +171,7 @@ class Workspace:
                 old = self.snapshot.documents.get(name)
                 documents[name] = old if old and old.data == data else Document(name, data)
                 # The next load moves these tokens, so the snapshot cannot keep them.
-                declarations += declarations_in(name, self._reloader._parse(path, data).items)
+                declarations += declarations_in(name, self._reloader.parsed(path, data).items)
         self._unread = self._unread_of(loaded)
         if len(self._unread) <= _BATCH:
             self._read(self._unread)

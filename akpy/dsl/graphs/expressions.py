@@ -25,7 +25,7 @@ from akpy.graph.signatures import VALUE, Signature, Subject
 from akpy.model.graphs import MAX_NODES, Constant, Type
 from akpy.model.objects import MAX_DEPTH
 
-_INFIX = {
+INFIX = {
     "+": "add",
     "-": "subtract",
     "*": "multiply",
@@ -39,7 +39,7 @@ _INFIX = {
     "and": "and",
     "or": "or",
 }
-_PREFIX = {"-": "negate", "not": "not"}
+PREFIX = {"-": "negate", "not": "not"}
 
 
 @frozen
@@ -118,7 +118,7 @@ class Expressions:
         operator, operands = operation.operator, operation.operands
         if len(operands) == 1 and operator.word == "+":
             return self.value(operands[0], label)
-        signature = self._kinds[(_INFIX if len(operands) == 2 else _PREFIX)[operator.word]]
+        signature = self._kinds[(INFIX if len(operands) == 2 else PREFIX)[operator.word]]
         node = self.add(signature, label, operator)
         pins = zip(signature.inputs, operands, strict=False)
         node.feeds = [self.feed(pin, each, label.under(pin.name), str(operator)) for pin, each in pins]

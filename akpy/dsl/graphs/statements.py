@@ -2,7 +2,7 @@
 
     statement   let NAME = expression | output NAME = expression | done when expression
                 | input NAME [: TYPE] [= expression] | call
-    expression  operands joined by the operators of `_LEVELS`, or `operand is [not] NAME`
+    expression  operands joined by the operators of `LEVELS`, or `operand is [not] NAME`
     operand     (NUMBER | STRING | [KIND] NAME | call | "(" expression ")") ("." NAME)*
     call        NAME "(" ([NAME :] expression),* ")" ["{" (NUMBER : NUMBER [SHAPE]),* "}"]
 
@@ -23,10 +23,8 @@ MAX_NESTING = 48
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 KIND_WORDS = ("parameter", "switch", "state")
 
-_NOT, _COMPARISON, _SIGN = 3, 4, 7
-_LEVELS = {"or": 1, "and": 2, "+": 5, "-": 5, "*": 6, "/": 6} | dict.fromkeys(
-    (*COMPARISONS, "is"), _COMPARISON
-)
+NOT, COMPARISON, SIGN = 3, 4, 7
+LEVELS = {"or": 1, "and": 2, "+": 5, "-": 5, "*": 6, "/": 6} | dict.fromkeys((*COMPARISONS, "is"), COMPARISON)
 _END = "END"
 
 
@@ -102,9 +100,9 @@ class _Parser:
         """Read as far as the operators bind at least as tightly as `floor`."""
         depth = self._depth
         left, previous = self._prefixed(floor), 0
-        while (level := _LEVELS.get(self._peek().word, 0)) >= floor:
+        while (level := LEVELS.get(self._peek().word, 0)) >= floor:
             operator = self._deeper(self._take())
-            if level == previous == _COMPARISON:
+            if level == previous == COMPARISON:
                 raise Fault(operator, "comparisons cannot be chained; join two of them with 'and'")
             if operator.word == "is":
                 left = self._test(left)
@@ -124,10 +122,10 @@ class _Parser:
         token = self._peek()
         if self._is_not():
             self._deeper(self._take())
-            operand = self._expression(max(floor, _NOT))
+            operand = self._expression(max(floor, NOT))
         elif token.word in ("-", "+") and self._peek(1).type != NUMBER:
             self._deeper(self._take())
-            operand = self._expression(_SIGN)
+            operand = self._expression(SIGN)
         else:
             operand = self._operand()
             while self._peek().word == ".":
@@ -211,7 +209,7 @@ class _Parser:
 
     @staticmethod
     def _is_plain_name(token: Token) -> bool:
-        return token.is_name and token.word not in _LEVELS
+        return token.is_name and token.word not in LEVELS
 
     def _deeper(self, token: Token) -> Token:
         self._depth += 1

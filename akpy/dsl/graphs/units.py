@@ -22,8 +22,8 @@ _UNITS = {
     "deg": ("deg", 1),
     "%": ("%", 100),
 }
-_BY_LOWER_CASE = {name.lower(): each for name, each in _UNITS.items()}
-_NOUNS = {
+BY_LOWER_CASE = {name.lower(): each for name, each in _UNITS.items()}
+NOUNS = {
     "s": "a time",
     "Hz": "a frequency",
     "dB": "a volume",
@@ -35,7 +35,7 @@ _NOUNS = {
 _LARGEST = 1e30
 
 #: The pins of built-in nodes that must agree in their unit, which a number that comes out then has too.
-_ALIKE = {
+ALIKE = {
     **dict.fromkeys(("add", "subtract", "min", "max", "modulo", "blend"), ("a", "b")),
     **dict.fromkeys(("less", "less_or_equal", "greater", "greater_or_equal"), ("a", "b")),
     **dict.fromkeys(("equal", "not_equal", "compare"), ("a", "b")),
@@ -47,16 +47,16 @@ _ALIKE = {
     "map_range": ("to_low", "to_high"),
 }
 #: The pins of built-in nodes that take a plain factor.
-_FACTORS = ("gain", "rate")
-_TO_FACTOR = {"dB": "db_to_linear", "st": "semitones_to_ratio"}
+FACTORS = ("gain", "rate")
+TO_FACTOR = {"dB": "db_to_linear", "st": "semitones_to_ratio"}
 
 
 def read_number(number: Number) -> Literal:
     token = number.last
     digits, written = digits_and_unit(token.text) or ("", token.text)
-    if written and written.lower() not in _BY_LOWER_CASE:
+    if written and written.lower() not in BY_LOWER_CASE:
         raise Fault(token, f"{token} has no unit that a graph knows; use {listed(_UNITS)}")
-    unit, per_base = _BY_LOWER_CASE.get(written.lower(), (None, 1))
+    unit, per_base = BY_LOWER_CASE.get(written.lower(), (None, 1))
     value = float(digits) / per_base
     if not math.isfinite(value) or value > _LARGEST:
         raise Fault(token, f"{token} is out of range; keep within {_LARGEST:g}")
@@ -81,16 +81,16 @@ def check_units(node: DraftNode, report: Report) -> None:
     if node.is_copy:
         return
     built_in = node.signature.name if node.signature and node.signature.is_built_in else None
-    alike: tuple[str, ...] = _ALIKE.get(built_in or "", ())
+    alike: tuple[str, ...] = ALIKE.get(built_in or "", ())
     for feed in node.feeds:
         given = unit_of(feed.source)
         if given is None:
             continue
         if feed.pin.unit and given != feed.pin.unit.value:
             report.error(feed.token, _wrong_unit(feed, feed.pin.unit.value, given))
-        elif built_in and feed.pin.name in _FACTORS and given in _TO_FACTOR:
-            cure = f"put it through '{_TO_FACTOR[given]}(...)'"
-            report.error(feed.token, f"{feed.label} takes a factor, not {_NOUNS[given]} in {given}; {cure}")
+        elif built_in and feed.pin.name in FACTORS and given in TO_FACTOR:
+            cure = f"put it through '{TO_FACTOR[given]}(...)'"
+            report.error(feed.token, f"{feed.label} takes a factor, not {NOUNS[given]} in {given}; {cure}")
         elif feed.pin.name in alike or node.signature is None:
             node.unit = node.unit or given
             if given != node.unit:
@@ -110,8 +110,8 @@ def common_unit(numbers: list[Number]) -> str | None:
 
 def _wrong_unit(feed: Feed, wanted: str, given: str) -> str:
     cure = "change the unit" if isinstance(feed.source, Literal) else "convert it, by a factor or a curve"
-    return f"{feed.label} takes {_described(wanted)} here, not {_NOUNS[given]}; {cure}"
+    return f"{feed.label} takes {_described(wanted)} here, not {NOUNS[given]}; {cure}"
 
 
 def _described(base: str) -> str:
-    return f"{_NOUNS[base]} in {listed(name for name, each in _UNITS.items() if each[0] == base)}"
+    return f"{NOUNS[base]} in {listed(name for name, each in _UNITS.items() if each[0] == base)}"

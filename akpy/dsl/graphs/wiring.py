@@ -155,7 +155,7 @@ class Wiring:
             return self._reading("parameter", f"parameter {written(name)}", token, name)
         if token.word in WORDS:
             return WORDS[token.word]
-        if token.word in self._kinds and _is_reading(self._kinds[token.word]):
+        if token.word in self._kinds and is_reading(self._kinds[token.word]):
             return self._reading(token.word, token.word, token)
         raise context.report.unknown_name(token, self._unknown(token))
 
@@ -177,7 +177,7 @@ class Wiring:
         known = [
             *(wire.name.text for wire in self._wires.values()),
             *context.parameters.spellings.values(),
-            *(name for name, signature in self._kinds.items() if _is_reading(signature)),
+            *(name for name, signature in self._kinds.items() if is_reading(signature)),
             *WORDS,
         ]
         cure = context.report.suggest(token.text, known, "declare it with 'let' or 'input'")
@@ -208,7 +208,7 @@ class Wiring:
         return self._readings[name]
 
 
-def _is_reading(signature: Signature) -> bool:
+def is_reading(signature: Signature) -> bool:
     return signature.is_built_in and not (signature.inputs or signature.subject or signature.runs_per_frame)
 
 

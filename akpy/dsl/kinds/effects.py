@@ -29,7 +29,7 @@ from akpy.model.properties import SILENCE_DB
 
 WORDS = {kind.value: kind for kind in EffectKind}
 
-_UNITS = {
+UNITS = {
     Unit.DECIBELS: LEVEL,
     Unit.HERTZ: FREQUENCY,
     Unit.SECONDS: TIME,
@@ -144,7 +144,7 @@ def _read_knobs(
     context: Context, item: Item, options: Table, specs: Mapping[str, KnobSpec]
 ) -> tuple[Block, tuple[Knob, ...]]:
     quantities: dict[str, Quantity] = {
-        name: _UNITS[spec.unit].between(spec.low, spec.high) for name, spec in specs.items()
+        name: UNITS[spec.unit].between(spec.low, spec.high) for name, spec in specs.items()
     }
     table = options.extended({name: quantity.fixed for name, quantity in quantities.items()})
     block = read_block(context, item.items, table)

@@ -11,14 +11,14 @@ from akpy.dsl.syntax import Item
 from akpy.dsl.values import ANGLE, PERCENTAGE, Quantity
 from akpy.model.space import MAX_DOPPLER, Attenuation, Cone, Muffling
 
-_DISTANCE = Quantity("a distance", {"m": 1}, 0, 1e9)
+DISTANCE = Quantity("a distance", {"m": 1}, 0, 1e9)
 _MUFFLED = {word: QUANTITIES[word] for word in ("volume", "lowpass", "highpass")}
-_ATTENUATED = {**_MUFFLED, "send": QUANTITIES["volume"], "spread": PERCENTAGE}
+ATTENUATED = {**_MUFFLED, "send": QUANTITIES["volume"], "spread": PERCENTAGE}
 
 _ATTENUATION = Table(
     "attenuation",
     {"doppler": PERCENTAGE.between(0, MAX_DOPPLER).fixed},
-    {word: f"give it a curve: '{word} by distance {{ 0 m: ..., 50 m: ... }}'" for word in _ATTENUATED},
+    {word: f"give it a curve: '{word} by distance {{ 0 m: ..., 50 m: ... }}'" for word in ATTENUATED},
 )
 _CONE = Table(
     "cone",
@@ -30,7 +30,7 @@ def read_attenuation(context: Context, item: Item) -> None:
     name = item.head[1]
     expect_plain_heading(context, item)
     block = read_block(context, item.items, _ATTENUATION)
-    given = _take_curves(block, _ATTENUATED, "distance", _DISTANCE) | block.pick("doppler")
+    given = _take_curves(block, ATTENUATED, "distance", DISTANCE) | block.pick("doppler")
     if cone := block.take_one("cone"):
         given["cone"] = _read_cone(context, cone)
     refuse_others(block, _ATTENUATION, "a curve 'by distance', a 'cone' or 'doppler'")

@@ -33,7 +33,7 @@ NO_PITCH = "music keeps its parts in time, so use 'speed' on a segment or a cont
 NO_COMEBACK = "music always keeps its time while it is virtual, so remove this"
 
 UNPITCHED = {word: quantity for word, quantity in QUANTITIES.items() if word != "pitch"}
-_SPEED = Quantity("a speed", {"%": 100}, *SPEED_LIMITS)
+SPEED = Quantity("a speed", {"%": 100}, *SPEED_LIMITS)
 _STINGER: Readers = {"at": read_sync, "cooldown": TIME.fixed, "carry_over": read_flag}
 
 
@@ -56,7 +56,7 @@ def music_table(noun: str, readers: Readers, **cures: str) -> Table:
 
 
 def arranged_table(noun: str, readers: Readers, **cures: str) -> Table:
-    return music_table(noun, {**readers, **TIMING, "speed": _SPEED.fixed}, **cures)
+    return music_table(noun, {**readers, **TIMING, "speed": SPEED.fixed}, **cures)
 
 
 class Arranged:
@@ -67,7 +67,7 @@ class Arranged:
         self.block: Block = node.read_block(
             table,
             lists_children=lists_children,
-            quantities={**UNPITCHED, "speed": _SPEED},
+            quantities={**UNPITCHED, "speed": SPEED},
             cures={"pitch": NO_PITCH},
         )
         self.ruler = Ruler.of(self.block, node.seat.timing)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from akpy.dsl.graphs import tree
 from akpy.dsl.graphs.arguments import REAL_TIME
 from akpy.dsl.graphs.inputs import WORDS
-from akpy.dsl.graphs.wiring import _is_reading
+from akpy.dsl.graphs.wiring import is_reading
 from akpy.dsl.names import MAX_NAME_LENGTH, written
 from akpy.dsl.values import digits_and_unit
 from akpy.graph.pins import Pin
@@ -195,7 +195,7 @@ class Editor:
         signature = self._library.kind(kind, within=self._key) or known_nodes().get(kind)
         if signature is None or signature.subject is Subject.INPUT:
             raise AkError(f"there is no node or graph named '{kind}'")
-        if _is_reading(signature) or signature.subject in (Subject.PARAMETER, Subject.SWITCH, Subject.STATE):
+        if is_reading(signature) or signature.subject in (Subject.PARAMETER, Subject.SWITCH, Subject.STATE):
             return Box(Form.READING, signature, subject=self._reading(kind, subject))
         form = Form.OPERATOR if signature.is_built_in and kind in SYMBOLS else Form.CALL
         return Box(form, signature, subject=signature.subject and self._subject(signature.subject, first))

@@ -9,7 +9,7 @@ from functools import cache
 
 from akpy.dsl.graphs.inputs import WORDS
 from akpy.dsl.graphs.ordering import in_order
-from akpy.dsl.graphs.units import _ALIKE, _BY_LOWER_CASE, _FACTORS, _NOUNS, _TO_FACTOR
+from akpy.dsl.graphs.units import ALIKE, BY_LOWER_CASE, FACTORS, NOUNS, TO_FACTOR
 from akpy.dsl.values import digits_and_unit
 from akpy.graph.checking import mismatch
 from akpy.graph.pins import Pin, Unit, converts
@@ -30,7 +30,7 @@ def sort_of_constant(text: str) -> Sort:
     digits, unit = digits_and_unit(text.lstrip("+-\u2212\u2013 ")) or ("", "")
     if not digits:
         return None, None
-    base = _BY_LOWER_CASE.get(unit.lower(), (None,))[0]
+    base = BY_LOWER_CASE.get(unit.lower(), (None,))[0]
     return Type.INTEGER if digits.isdigit() and not unit else Type.NUMBER, base
 
 
@@ -111,9 +111,9 @@ class Typing:
             if kind and pin.type and not converts(kind, pin.type):
                 yield mismatch(what, kind, pin.type)
             elif unit and expected and unit != expected:
-                yield f"{what} takes {_NOUNS[expected]}, not {_NOUNS[unit]}; use a factor or a curve"
-            elif box.signature.is_built_in and name in _FACTORS and unit in _TO_FACTOR:
-                yield f"{what} takes a factor, not {_NOUNS[unit]}; put it through {_TO_FACTOR[unit]}"
+                yield f"{what} takes {NOUNS[expected]}, not {NOUNS[unit]}; use a factor or a curve"
+            elif box.signature.is_built_in and name in FACTORS and unit in TO_FACTOR:
+                yield f"{what} takes a factor, not {NOUNS[unit]}; put it through {TO_FACTOR[unit]}"
 
     def feeds_with(self, box: Box, name: str, wire: Wire) -> dict[str, Feed]:
         """Return the feeds after wiring a pin. The zeros of a fresh generic node follow the wire's type."""
@@ -132,7 +132,7 @@ class Typing:
 def _alike(box: Box) -> tuple[str, ...]:
     if box.form is Form.VALUE:
         return (VALUE,)
-    return _ALIKE.get(box.kind, ()) if box.signature.is_built_in else ()
+    return ALIKE.get(box.kind, ()) if box.signature.is_built_in else ()
 
 
 class Fitting:

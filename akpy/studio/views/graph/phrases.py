@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterable, Sequence
 
 from akpy.dsl.graphs import tree
-from akpy.dsl.graphs.expressions import _INFIX, _PREFIX
-from akpy.dsl.graphs.statements import _COMPARISON, _LEVELS, _NOT, _SIGN
+from akpy.dsl.graphs.expressions import INFIX, PREFIX
+from akpy.dsl.graphs.statements import COMPARISON, LEVELS, NOT, SIGN
 from akpy.dsl.names import written
 from akpy.graph.signatures import VALUE, Subject
 from akpy.studio.views.graph.reading import bound_arguments, core_of, is_own_label
 from akpy.studio.views.graph.sheet import DEFAULT, Box, Form, Point, Sheet, Wire
 
 LINE_LENGTH = 110
-SYMBOLS = {kind: symbol for table in (_INFIX, _PREFIX) for symbol, kind in table.items()}
+SYMBOLS = {kind: symbol for table in (INFIX, PREFIX) for symbol, kind in table.items()}
 
-_ATOM = _SIGN + 1
+_ATOM = SIGN + 1
 _COMMENT = re.compile(r'"[^"\n]*"|`[^`\n]*`|(#.*)')
 
 
@@ -24,7 +24,7 @@ def comments_in(text: str) -> list[str]:
 
 def spelled(name: str) -> str:
     """Return a wire's name so that it cannot pass for an operator."""
-    return f"`{name}`" if name.lower() in (*_LEVELS, "not") else written(name)
+    return f"`{name}`" if name.lower() in (*LEVELS, "not") else written(name)
 
 
 class Phrases:
@@ -90,7 +90,7 @@ class Phrases:
         if box.form is Form.OPERATOR:
             return self._operation(box)
         if box.form is Form.TEST:
-            return f"{self._feed(box, 'a', _COMPARISON + 1)} is {box.subject}"
+            return f"{self._feed(box, 'a', COMPARISON + 1)} is {box.subject}"
         return box.subject or ""
 
     def _is_untouched(self, box: Box) -> bool:
@@ -115,7 +115,7 @@ class Phrases:
     def _operation(self, box: Box) -> str:
         level, symbol, origin = _level(box), SYMBOLS[box.kind], box.origin
         pins = [pin.name for pin in box.signature.inputs]
-        floors = (level + (level == _COMPARISON), level + 1) if len(pins) == 2 else (level + (symbol == "-"),)
+        floors = (level + (level == COMPARISON), level + 1) if len(pins) == 2 else (level + (symbol == "-"),)
         if isinstance(origin, tree.Operation) and not self._is_negated(origin.operands[0]):
             texts = [self._feed(box, pin, floor) for pin, floor in zip(pins, floors, strict=True)]
             return self._spliced(origin, zip(origin.operands, _unsigned(symbol, texts), strict=True))
@@ -258,5 +258,5 @@ def _is_test(box: Box) -> bool:
 
 def _level(box: Box) -> int:
     if box.form is not Form.OPERATOR:
-        return _COMPARISON if _is_test(box) else _ATOM
-    return {"not": _NOT, "negate": _SIGN}.get(box.kind) or _LEVELS[SYMBOLS[box.kind]]
+        return COMPARISON if _is_test(box) else _ATOM
+    return {"not": NOT, "negate": SIGN}.get(box.kind) or LEVELS[SYMBOLS[box.kind]]

@@ -7,10 +7,10 @@ from attrs import evolve
 
 from akpy.dsl.context import Context
 from akpy.dsl.graphs import tree
-from akpy.dsl.graphs.expressions import _INFIX, _PREFIX
+from akpy.dsl.graphs.expressions import INFIX, PREFIX
 from akpy.dsl.graphs.inputs import WORDS, read_input
 from akpy.dsl.graphs.subjects import subject_token
-from akpy.dsl.graphs.wiring import _is_reading
+from akpy.dsl.graphs.wiring import is_reading
 from akpy.graph.pins import Pin
 from akpy.graph.registry import known_nodes
 from akpy.graph.signatures import VALUE, Signature, Subject
@@ -128,7 +128,7 @@ class Reader:
             case tree.Call():
                 box = self._call(core)
             case tree.Operation():
-                signature = self._kinds[(_INFIX if len(core.operands) == 2 else _PREFIX)[core.operator.word]]
+                signature = self._kinds[(INFIX if len(core.operands) == 2 else PREFIX)[core.operator.word]]
                 box = self._add(Form.OPERATOR, signature)
                 box.written = dict(zip((pin.name for pin in signature.inputs), core.operands, strict=False))
             case tree.Test() if isinstance(core.subject, tree.Name) and not self._is_wire(core.subject):
@@ -153,7 +153,7 @@ class Reader:
         if name.last.text.lower() in self._parameters:
             return self._kinds["parameter"]
         signature = self._kinds.get(name.first.word)
-        return signature if signature and _is_reading(signature) else made_up("unknown", (), ANY)
+        return signature if signature and is_reading(signature) else made_up("unknown", (), ANY)
 
     def _call(self, call: tree.Call) -> Box:
         name, text = call.first.text, self._sheet.text

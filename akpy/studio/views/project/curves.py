@@ -10,10 +10,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from akpy.dsl.kinds import effects
-from akpy.dsl.kinds.music.arranged import _SPEED
+from akpy.dsl.kinds.music.arranged import SPEED
 from akpy.dsl.kinds.music.forms import is_automation
 from akpy.dsl.kinds.properties import QUANTITIES, ZERO_TO_ONE, is_curve
-from akpy.dsl.kinds.space import _ATTENUATED, _DISTANCE
+from akpy.dsl.kinds.space import ATTENUATED, DISTANCE
 from akpy.dsl.report import Fault
 from akpy.dsl.syntax import NUMBER, Item, Token
 from akpy.dsl.values import FILE_TIME, PLAIN, Quantity, split_off_word
@@ -26,7 +26,7 @@ from akpy.studio.text import Document, Edit
 
 Knobs = Mapping[str, KnobSpec]
 
-_DRIVEN = {**QUANTITIES, **_ATTENUATED, "voice_volume": QUANTITIES["volume"], "speed": _SPEED}
+_DRIVEN = {**QUANTITIES, **ATTENUATED, "voice_volume": QUANTITIES["volume"], "speed": SPEED}
 _SHAPES = {shape.name.lower() for shape in Shape}
 _LINEAR = "linear"
 
@@ -63,7 +63,7 @@ class _Axis(NamedTuple):
         return self.quantity.low * per_unit, self.quantity.high * per_unit
 
     def read(self, token: Token) -> float:
-        return float(f"{self.quantity._convert(token) * self.quantity.units[self.unit]:.12g}")
+        return float(f"{self.quantity.convert(token) * self.quantity.units[self.unit]:.12g}")
 
     def write(self, value: float, like: Token) -> str:
         low, high = self.limits
@@ -92,11 +92,11 @@ class WrittenCurve:
         if not self._rows or word not in (knobs or _DRIVEN):
             raise Fault(item.first)
         if spec := knobs.get(word):
-            self._y = _Axis(effects._UNITS[spec.unit].between(spec.low, spec.high))
+            self._y = _Axis(effects.UNITS[spec.unit].between(spec.low, spec.high))
         else:
             self._y = _Axis(_DRIVEN[word])
         is_distance = self._rows[0].x.text.lower().endswith("m")
-        self._x = _Axis(FILE_TIME if is_automation(item) else _DISTANCE if is_distance else PLAIN)
+        self._x = _Axis(FILE_TIME if is_automation(item) else DISTANCE if is_distance else PLAIN)
         # As the engine interpolates: a knob in dB moves evenly, and a volume does not.
         self._scale = {"Hz": "octaves", "dB": "even" if knobs else "amplitude"}.get(self._y.unit, "even")
         self._xs = [self._x.read(row.x) for row in self._rows]
