@@ -74,8 +74,7 @@ class Bounds:
 class ConfinedDisk(Disk):
     """To it, a folder outside the project holds only what `bounds` allow, and so no source file."""
 
-    def __init__(self, bounds: Bounds | Path, before_reading: Callable[[Path], None]) -> None:
-        bounds = bounds if isinstance(bounds, Bounds) else Bounds(bounds)
+    def __init__(self, bounds: Bounds, before_reading: Callable[[Path], None]) -> None:
         super().__init__(bounds.root, before_reading)
         self._bounds = bounds
         #: Texts that stand in for those of their files.

@@ -32,7 +32,7 @@ class Studio:
         #: What a view has to end when the studio does.
         self.closing = ExitStack()
         self.closing.callback(self.workspace.close)
-        self.player = Player(self.root, self.hub, self.workspace)
+        self.player = Player(self.hub, self.workspace)
         self.closing.callback(self.player.close)
 
         files = _Files(self)

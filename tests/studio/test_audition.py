@@ -105,3 +105,29 @@ def test_a_project_with_errors_says_so_and_plays_once_it_is_mended(player, proje
     project(TEXT, **SIGNALS)
     expect(page.get_by_role("button", name="Play go")).to_be_visible()
     expect(page.locator(".audition-view .banner")).to_be_hidden()
+
+
+def test_graphs_read_the_surroundings_that_are_set_by_hand(project, visit, player, ears):
+    text = """graph g {
+        let side = wall(left)
+        let walled = side.material is metal and side.angle < -80 deg and wall(nearest).distance < 3 m
+        let gain = 0.1 + select(is_first_person, 0.1, 0) + select(is_inside, 0.2, 0) + select(walled, 0.4, 0)
+        wave("a.wav", start: on_start, stop: on_stop, loop: true, gain: gain)
+    }"""
+    project(text, a=dc(480, 0.5))
+    page = visit("graph")
+    press(page, "Surroundings, for graphs")
+    page.get_by_label("First person").check()
+    expect(page.get_by_title("Surroundings")).to_have_attribute("aria-pressed", "true")
+    player.post("g")
+    heard = ears(player.engine)
+    heard.wait_for(0.1)
+    page.get_by_label("Inside").check()
+    heard.wait_for(0.2)
+    page.get_by_label("left wall").select_option("metal")
+    page.get_by_label("left distance").fill("2")
+    page.keyboard.press("Enter")
+    heard.wait_for(0.4)
+    player.set_first_person(False)
+    player.set_surroundings(False, {})
+    heard.wait_for(0.05)

@@ -8,6 +8,7 @@ from akpy import AkError
 from akpy.studio.server import Server
 from tests.rig import Wav, dc
 from tests.studio.link import call, reply
+from tests.studio.playing import until
 
 
 def test_nothing_outside_the_project_is_read(server, project):
@@ -79,6 +80,31 @@ def test_an_allowed_folder_gives_only_its_own_audio_and_is_never_written(with_li
             "lies outside" in reply(server, "files.save", path="linked/new.ak", version="", text="a")["error"]
         )
     assert not (tmp_path / "vault/new.ak").exists()
+
+
+def test_the_own_engine_plays_allowed_audio_and_none_behind_a_link_that_leads_out(
+    with_library, ears, tmp_path
+):
+    with with_library('sound a "../vault/steps/step.wav" { loop = forever }') as server:
+        player = server.studio.player
+        player.options = {"device": "none", "channels": 1}
+        player.post("a")
+        heard = ears(player.engine)
+        heard.wait_for(0.5)
+
+        step = tmp_path / "vault/steps/step.wav"
+        Wav(dc(4800, 0.125)).write(tmp_path / "shared/private.wav")
+        (tmp_path / "vault/escape.wav").replace(step)
+        until(lambda: player._status["fault"])
+        assert "--audio FOLDER" in player._status["fault"]["message"]
+
+        Wav(dc(4800, 0.25)).write(tmp_path / "made.wav")
+        (tmp_path / "made.wav").replace(step)
+        until(lambda: player.engine.reloads)
+        player.stop_all()
+        player.post("a")
+        heard.wait_for(0.25)
+        assert not heard.has(0.125)
 
 
 def test_an_audio_folder_that_is_missing_is_named(tmp_path):

@@ -45,7 +45,7 @@ class Console:
             *(self.inventory, self.state, self.attenuations, self.post, self.stop, self.stop_all),
             *(self.set_parameter, self.set_switch, self.set_state, self.trigger, self.place),
             *(self.mute, self.solo, self.clear_mutes, self.reset_loudness, self.set_graph_input),
-            *(self._graphs.record_graph, self._graphs.graph_recording),
+            *(self.set_first_person, self._graphs.record_graph, self._graphs.graph_recording),
             *(feeds.start_capture, feeds.read_capture, feeds.stop_capture),
         )
         self.calls = {call.__name__: call for call in calls}
@@ -126,6 +126,9 @@ class Console:
         x, y, z = (arguments.number(each, "a distance", -1e6, 1e6) for each in (right, up, ahead))
         self._offset = x, y, z
         self._follow_listener()
+
+    def set_first_person(self, is_on: bool) -> None:
+        self._object.set_first_person(is_on)
 
     def mute(self, space: str, name: str, is_on: bool = True) -> None:
         mutes = self._director.mutes

@@ -5,7 +5,6 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from akpy.engine.link.client import Client, LinkLost
 from akpy.model.errors import AkError
 from akpy.studio.hub import Hub
 from akpy.studio.player.own import OwnEngine
+from akpy.studio.player.surroundings import materials_in, walls_from
 from akpy.studio.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -38,8 +38,8 @@ class Player:
     The topic `player` says where it plays and what is muted, and `player.live` has `Console.state`.
     """
 
-    def __init__(self, root: Path, hub: Hub, workspace: Workspace) -> None:
-        self._root, self._hub, self._workspace = root, hub, workspace
+    def __init__(self, hub: Hub, workspace: Workspace) -> None:
+        self._hub, self._workspace = hub, workspace
         #: For the own engine, from the next time that it opens.
         self.options: dict[str, Any] = {}
         self._source: OwnEngine | Client | None = None
@@ -50,7 +50,8 @@ class Player:
         self._voices: list[Json] = []
         self._streams: dict[int, OnBytes] = {}
         self._tell(source="own", name=None, state="closed", fault=None, **_NOTHING)
-        hub.serve("player", self.games)
+        self._tell(isFirstPerson=False, isInside=False, walls={})
+        hub.serve("player", self.games, self.materials)
         hub.serve(
             "player",
             *(
@@ -63,6 +64,7 @@ class Player:
                 self.stop_all,
             ),
             *(self.set_parameter, self.set_switch, self.set_state, self.trigger, self.place),
+            *(self.set_first_person, self.set_surroundings),
             *(self.mute, self.solo, self.clear_mutes, self.reset_loudness),
             *(self.set_graph_input, self.record_graph, self.graph_recording),
         )
@@ -157,6 +159,22 @@ class Player:
     def place(self, right: float, ahead: float, up: float = 0.0) -> None:
         self._call("place", right=right, ahead=ahead, up=up)
 
+    def materials(self) -> list[str]:
+        return materials_in(self._workspace.snapshot.project)
+
+    def set_first_person(self, is_on: bool) -> None:
+        """For the studio's game object, wherever it plays from now on."""
+        with self._lock:
+            self._tell(isFirstPerson=bool(is_on))
+            self._set_the_scene()
+
+    def set_surroundings(self, is_inside: bool, walls: Json) -> None:
+        """For the own engine alone, since a game finds its own. `walls` are as `walls_from` takes them."""
+        walls_from(walls)
+        with self._lock:
+            self._tell(isInside=bool(is_inside), walls=walls)
+            self._set_the_scene()
+
     def mute(self, space: str, name: str, is_on: bool = True) -> None:
         self._call("mute", space=space, name=name, is_on=is_on)
         self.state()
@@ -235,7 +253,7 @@ class Player:
             raise AkError("the studio has ended")
         self._tell(state="opening")
         try:
-            own = OwnEngine(self._root, self.options, self._report)
+            own = OwnEngine(self._workspace.bounds, self.options, self._report)
         except BaseException:
             self._tell(state="closed")
             raise
@@ -251,6 +269,13 @@ class Player:
             self._streams.popitem()[1](None)
         self._hub.publish("player.live", None)
         self._tell(**{**_NOTHING, **status})
+        self._set_the_scene()
+
+    def _set_the_scene(self) -> None:
+        if self._source:
+            self._call("set_first_person", is_on=self._status["isFirstPerson"])
+        if isinstance(self._source, OwnEngine):
+            self._source.set_surroundings(walls_from(self._status["walls"]), self._status["isInside"])
 
     def _report(self, message: str) -> None:
         self._faults += 1

@@ -3,7 +3,6 @@
 import logging
 import threading
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from typing import Any
 
 from attrs import evolve
@@ -14,15 +13,16 @@ from akpy.builder.watching import ProjectWatcher
 from akpy.dsl import Loaded
 from akpy.dsl.loader import Reloader
 from akpy.engine.engine import Engine
+from akpy.engine.graphs.surroundings import Wall
 from akpy.engine.link.console import Console
 from akpy.engine.output.choice import DeviceError
 from akpy.model.errors import AkError, ProjectError
 from akpy.model.events import MAX_ACTIONS, Event, Play
-from akpy.model.media import stored_sounds
+from akpy.model.media import media_key, stored_sounds
 from akpy.model.music import MusicTrack
 from akpy.model.objects import Group, children_of
 from akpy.model.project import BankListing, Project
-from akpy.studio.confinement import OUTSIDE, ConfinedDisk, is_inside
+from akpy.studio.confinement import AUDIO_OUTSIDE, Bounds, ConfinedDisk
 
 _log = logging.getLogger("akpy")
 
@@ -35,12 +35,12 @@ _SPARE = "`audition"
 class OwnEngine:
     """Has the `call` and `close` of a `Console`. `on_fault` gets what the user should know, on any thread."""
 
-    def __init__(self, root: Path, options: Mapping[str, Any], on_fault: Callable[[str], None]) -> None:
+    def __init__(self, bounds: Bounds, options: Mapping[str, Any], on_fault: Callable[[str], None]) -> None:
         #: Why there is no sound, if there is no device.
         self.silence: str | None = None
         self._on_fault = on_fault
         try:
-            self.engine = _Engine(root, watch=True, on_error=self._on_error, **options)
+            self.engine = _Engine(bounds, on_error=self._on_error, **options)
         except ProjectError:
             raise AkError("the project has errors; mend them, and it can be played") from None
         try:
@@ -55,6 +55,10 @@ class OwnEngine:
 
     def call(self, name: str, arguments: Mapping[str, Any]) -> tuple[Any, bytes]:
         return self._console.call(name, arguments)
+
+    def set_surroundings(self, walls: Mapping[str, Wall], is_inside: bool) -> None:
+        core = self.engine._core
+        core.send(core.director.stage.graphs.surroundings.set, walls, is_inside)
 
     def close(self) -> None:
         self._closing.set()
@@ -87,12 +91,13 @@ class OwnEngine:
 
 
 class _Watcher(ProjectWatcher):
-    def __init__(self, folder: Path) -> None:
-        super().__init__(folder, also=node_files, on_also_changed=run_again)
+    def __init__(self, bounds: Bounds) -> None:
+        self._bounds = bounds
+        super().__init__(bounds.root, also=node_files, on_also_changed=run_again)
 
     def _load(self) -> Loaded:
         if not isinstance(self._disk, ConfinedDisk):
-            self._disk = ConfinedDisk(self._folder, self._lookout.note)
+            self._disk = ConfinedDisk(self._bounds, self._lookout.note)
             self._reloader = Reloader(self._disk)
         return super()._load()
 
@@ -113,11 +118,17 @@ class _Watcher(ProjectWatcher):
 
     def _read_audio(self, project: Project) -> None:
         for sound in stored_sounds(project.objects.values()):
-            path = self._folder / sound.file
-            if not (sound.tone or path in self._files or is_inside(self._folder, path)):
-                raise AkError(f"{sound.file} {OUTSIDE}")
+            if sound.tone or media_key(sound.file, sound.storage) in self._audio.entries:
+                continue
+            if not self._bounds.has_audio(path := self._folder / sound.file):
+                # It is watched, so that a file which takes the link's place is read.
+                self._files[path] = sound.file
+                self._lookout.note(path)
+                raise AkError(f"{sound.file} {AUDIO_OUTSIDE}")
         super()._read_audio(project)
 
 
 class _Engine(Engine):
-    _open_watcher = staticmethod(_Watcher)
+    def __init__(self, bounds: Bounds, **options: Any) -> None:
+        self._open_watcher = lambda folder: _Watcher(bounds)
+        super().__init__(bounds.root, watch=True, **options)

@@ -4,6 +4,7 @@ import { shortcut } from "../../frame/keys.js";
 import { call, watch } from "../../frame/link.js";
 import { button, fill, h, icon } from "../../ui/dom.js";
 import { toast } from "../../ui/notices.js";
+import { surroundings } from "./surroundings.js";
 
 const LOOK_MS = 1000;
 
@@ -32,7 +33,7 @@ export function toolbar() {
     mutes.hidden = !text;
     stop.classList.toggle("is-playing", status.playing.length > 0);
   });
-  return h("span.row.player-tools", mutes, stop, source, menu);
+  return h("span.row.player-tools", mutes, stop, surroundings(), source, menu);
 }
 
 export function statusNote() {
