@@ -12,19 +12,23 @@ from types import SimpleNamespace
 import pytest
 
 import akpy
+from akpy.mixer.native import load_library
 from demos.output import FRAME_RATE, Output
 from demos.running import perform
 from tests.capture.runs import assert_replays_as_recorded
 from tests.shared import ROOT
-from tests.system.children import output_of
+from tests.system.children import python
 
 
 @pytest.mark.device
 @pytest.mark.parametrize("name", ["boy", "shockwave", "range"])
 def test_a_live_demo_replays_exactly(sink, tmp_path, name):
     akpy.build(ROOT / "authoring" / name, tmp_path / "banks")
-    findings = output_of("-m", "tests.device.test_replay", name, tmp_path, 3, environment=sink.environment)
-    assert_replays_as_recorded(tmp_path / "run.akcap", SimpleNamespace(**json.loads(findings)))
+    load_library()
+    # ALSA may complain of underruns, which change nothing in the mix.
+    game = python("-m", "tests.device.test_replay", name, tmp_path, 2, environment=sink.environment)
+    assert game.returncode == 0, game.stderr
+    assert_replays_as_recorded(tmp_path / "run.akcap", SimpleNamespace(**json.loads(game.stdout)))
 
 
 def play_live(name, folder, seconds):

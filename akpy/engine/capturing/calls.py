@@ -40,7 +40,7 @@ _pack = PACKERS["call"]
 
 
 class Calls:
-    """`writers` has a function for each command, which takes that command's arguments."""
+    """`writers` has a function for each command, with its arguments. The most frequent do without `put`."""
 
     def __init__(self, director: Director, sheet: Sheet) -> None:
         self._sheet, self._names, self._add = sheet, sheet.names, sheet.rows["call"].append
@@ -69,7 +69,7 @@ class Calls:
             director.buses.set_slider: lambda bus, volume: put("set_volume", name=bus, x=volume),
             syncs.set_parameter: self._set_parameter,
             syncs.reset_parameter: lambda scope, each: put("reset_rtpc", scope.number, 0, each.name),
-            syncs.set_switch: lambda scope, group, value: put("set_switch", scope.number, 0, group, value),
+            syncs.set_switch: self._set_switch,
             syncs.set_state: lambda group, value: put("set_state", 0, 0, group, value),
             syncs.set_first_person: lambda scope, is_on: put("set_first_person", scope.number, x=is_on),
             graphs.set_time_scale: lambda scale: put("set_time_scale", x=scale),
@@ -137,6 +137,11 @@ class Calls:
         self._add(
             _pack(now, self.turn, what, scope.number, 0, name, 0, value, fade.seconds, 0, 0, NO_DETAILS)
         )
+
+    def _set_switch(self, scope: Scope, group: str, value: str) -> None:
+        now, names = self._syncs.now, self._names
+        what, name, text = names["set_switch"], names[group], names[value]
+        self._add(_pack(now, self.turn, what, scope.number, 0, name, text, 0, 0, 0, 0, NO_DETAILS))
 
     def _set_playing_parameter(
         self, instance: Instance, parameter: Parameter, value: float, fade: Fade

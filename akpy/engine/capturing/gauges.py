@@ -52,6 +52,10 @@ class Gauges:
         self._censuses: list[tuple[Tap, int, Callable[[bytes], None]]] = []
         self._lock = threading.RLock()
         self._tap = self._monitor.open(changes=True, meters=True, on_full=self.collect)
+        # A capture holds no loudness, whose filter is the costliest of the taps.
+        with self._monitor.lock:
+            del self._tap.waiting["powers"]
+            self._monitor._switch()
 
     def collect(self) -> None:
         with self._lock:

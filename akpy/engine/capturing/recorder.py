@@ -150,14 +150,9 @@ class Recorder:
             self.calls.turn += 1
 
     def counted(self) -> Notices:
-        """Yield the mixer's notices. Markers are not counted, as they can be lost and decide nothing."""
-        for notice in self._director.mixer.notices():
-            if notice[0] == _APPLIED:
-                self._rows["batch"].append(_pack_batch(notice[2]))
-                self._applied += 1
-            else:
-                self._notices += notice[0] != _MARKER
-                yield notice
+        """Return the mixer's notices. Markers are not counted, as they can be lost and decide nothing."""
+        mixer = self._director.mixer
+        return () if self._state.notices_staged == mixer.notices_read else self._counted(mixer.notices())
 
     def post(self, instance: Instance, frame: int, change: str) -> None:
         names, number = self._names, instance.game_object.number
@@ -204,6 +199,15 @@ class Recorder:
     def _peek(self, value: float) -> float:
         self._readings.append(_pack_reading(value))
         return float(value)
+
+    def _counted(self, notices: Notices) -> Notices:
+        for notice in notices:
+            if notice[0] == _APPLIED:
+                self._rows["batch"].append(_pack_batch(notice[2]))
+                self._applied += 1
+            else:
+                self._notices += notice[0] != _MARKER
+                yield notice
 
     def _written(self, commands: Iterable[Command]) -> Iterator[Command]:
         writers = self.calls.writers
