@@ -1,6 +1,7 @@
 """Streams a capture to its file and to listeners, on a thread of its own."""
 
 import contextlib
+import logging
 import threading
 from collections import deque
 from collections.abc import Callable, Mapping
@@ -20,6 +21,8 @@ _PERIOD_SECONDS = 0.9
 _WATCHED_PERIOD_SECONDS = 0.1
 
 _LONGEST_CLOSE_SECONDS = 10.0
+
+_logger = logging.getLogger("akpy")
 
 
 class Writer:
@@ -91,7 +94,11 @@ class Writer:
 
     def _run(self) -> None:
         while not self._closing.wait(_WATCHED_PERIOD_SECONDS if self._listeners else _PERIOD_SECONDS):
-            self.flush()
+            try:
+                self.flush()
+            except Exception:
+                # Without this thread, records would pile up in memory.
+                _logger.exception("akpy failed to write a part of its capture")
         with self._lock:
             self._emit([*self.sheet.take(), chunks.pack_values(chunks.END, 0, [])])
             self._listeners = []

@@ -80,7 +80,8 @@ class Replay:
             director, caller = core.director, Caller(self._capture, engine, self.warnings)
             if self._capture_to is not None:
                 for row in self._capture.rows("channel"):
-                    engine.note(row["channel"], row["value"], at=row["frame"], **(row["details"] or {}))
+                    value = None if np.isnan(row["value"]) else row["value"]
+                    engine.note(row["channel"], value, at=row["frame"], **(row["details"] or {}))
             double = None if self.calls_only else _Double(director, self._capture)
             for number, turn in enumerate(self._capture.resolve("turn", self._turns)):
                 if not (double or turn["commands"]):
