@@ -188,5 +188,6 @@ def test_a_running_game_is_followed_until_it_ends(root, server, visit, banks):
         game.post_event("shot")
         game.update()
         expect(page.locator(".log")).to_contain_text("shot started on the bus master")
+    expect(page.locator(".notes")).to_contain_text("has ended")
     expect(follow).to_be_hidden()
     expect(page.locator(".lane-name", has_text="on master")).to_be_visible()

@@ -101,6 +101,8 @@ class Log:
         in_name = np.array([word in name.lower() for name in self._capture.names] + [False])
         fields = [field for field, code in _FIELDS[table].items() if code == "name" and field != "why"]
         tests = [in_name.take(rows[field], mode="clip") for field in fields]
+        if table == "voice" and word in "virtual":
+            tests.append((rows["change"] == self._capture.index("started")) & (rows["reason"] != 0))
         if "object" in _FIELDS[table]:
             numbers = np.unique(rows["object"]).tolist()
             tests.append(

@@ -108,6 +108,7 @@ class _Teller:
         return self._line(post, text)
 
     def _chosen(self) -> Iterator[Line]:
+        told: set[Line] = set()
         for row in self._choices:
             for step in sentences.steps_of(row):
                 container = sentences.container_text(step)
@@ -116,7 +117,10 @@ class _Teller:
                         f"{group} as {value}{self._origin(group, value, row)}"
                         for group, value in step["reads"].items()
                     )
-                    yield self._line(row, f"{container} read {listed(reads)}")
+                    # One reading can lead to many sounds, as in music.
+                    if (line := self._line(row, f"{container} read {listed(reads)}")) not in told:
+                        told.add(line)
+                        yield line
                 if "pick" in step:
                     verb = "drew" if step.get("kind") == "random" else "went on to"
                     yield self._line(row, f"{container} {verb} number {step['pick']} of {step.get('of')}")
@@ -136,6 +140,9 @@ class _Teller:
                 return (
                     f" (set at {clock_text(rows['frame'][others[-1] + 1 if len(others) else 0] / run.rate)})"
                 )
+            # Within one update a group can have several values in turn.
+            if np.any(rows["value"][rows["frame"] == choice["frame"]] == self._capture.index(value)):
+                return f" (set at {clock_text(choice['frame'] / run.rate)})"
         return ""
 
     def _voices(self) -> Iterator[Line]:

@@ -20,6 +20,15 @@ def test_lines_are_in_order_and_filtered_by_kind_and_by_every_word(banks, tmp_pa
     assert len(Log(run, {"posts", "voices"}, ["boy", "nobody"])) == 0
 
 
+def test_a_voice_that_starts_virtual_is_found_by_that_word(scene):
+    scene.boy.set_rtpc("nearness", 0)
+    scene.boy.post_event("hum")
+    scene.boy.post_event("shot")
+    scene.wait(0.1)
+    [line] = Log(scene.end(), {"voices"}, ["virtual"]).lines(0, 9)
+    assert line.text.startswith("hum started as a virtual voice")
+
+
 def test_calls_syncs_notes_and_faults_are_put_into_words(scene):
     scene.boy.set_position((1, 0, 0))
     scene.boy.set_rtpc("nearness", 0.5, over=2)

@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from akpy.capture.reader import Capture
+from akpy.model.collector import collector_paused
 from akpy.model.errors import AkError
 from akpy.profiler.analysis.comparison import compare, comparison_tables
 from akpy.profiler.analysis.log import Log
@@ -91,6 +92,7 @@ class _Calls:
         self._open: dict[int, _Open] = {}
         self._ids = itertools.count(1)
 
+    @collector_paused()
     def open(self, source: str) -> Json:
         opened = _Open(source, *self._sources.open(source))
         self._open[id := next(self._ids)] = opened

@@ -1,11 +1,14 @@
 // The panel beside the timeline: a capture's report, the differences of two, and the story of a post.
 
 import { call, latestOnly } from "../../frame/link.js";
-import { button, fill, h, icon, panel } from "../../ui/dom.js";
+import { fill, h, icon, panel } from "../../ui/dom.js";
 import { sideBadge } from "./lanes.js";
 import { clockText } from "./time.js";
 
 const TABS = { report: "Report", differences: "Differences", why: "Why" };
+/** A longer answer to the first question would push the second out of sight. */
+const MOST_LINES_ABOVE = 12;
+const LIVE_MS = 2000;
 const HINT = "Click a voice, a post or a line of the log, to learn why it played or why it cannot be heard.";
 
 export class Findings {
@@ -14,7 +17,7 @@ export class Findings {
   #subject = null;
   #tabs = new Map();
   #body = h("div.scrolling.findings", { role: "tabpanel" });
-  #again = button({ icon: "refresh", title: "Bring up to date", onclick: () => this.#load() });
+  #loadedAt = 0;
   #onReveal;
 
   /** `onReveal({ time, side })` is for a click on a time. */
@@ -22,15 +25,15 @@ export class Findings {
     this.#onReveal = onReveal;
     for (const [name, title] of Object.entries(TABS))
       this.#tabs.set(name, h("button", { role: "tab", onclick: () => this.#show(name) }, title));
-    this.element = panel([...this.#tabs.values(), h("span.spacer"), this.#again], this.#body);
+    this.element = panel([...this.#tabs.values()], this.#body);
   }
 
   setCaptures(captures) {
     const ids = (list) => list.map(({ id }) => id).join();
     const isNew = ids(captures) !== ids(this.#captures);
+    const isDue = !captures.some((each) => each.isLive) || performance.now() > this.#loadedAt + LIVE_MS;
     this.#captures = captures;
-    this.#again.hidden = !captures.some((each) => each.isLive);
-    if (!isNew) return;
+    if (!isNew) return void (isDue && this.#load());
     this.#subject = null;
     this.#tabs.get("differences").hidden = captures.length < 2;
     this.#show(captures.length < 2 ? "report" : "differences");
@@ -50,6 +53,7 @@ export class Findings {
   }
 
   #load = latestOnly(async () => {
+    this.#loadedAt = performance.now();
     const [tab, captures] = [this.#tab, this.#captures];
     const contents = captures.length ? await this.#contents(tab, captures) : [];
     if (tab === this.#tab) fill(this.#body, contents);
@@ -73,12 +77,21 @@ export class Findings {
     const row = (cells, at) => {
       const time = times[at] ?? null;
       const reveal = () => this.#onReveal({ time, side });
-      const properties = { tabIndex: 0, onclick: reveal, onkeydown: ({ key }) => key === "Enter" && reveal() };
+      const properties = {
+        tabIndex: 0,
+        onclick: reveal,
+        onkeydown: ({ key }) => key === "Enter" && reveal(),
+      };
       const contents = cells.map((words, column) => cell("td", words, column));
       return time === null ? h("tr", contents) : h("tr.timed", properties, contents);
     };
     const titles = columns.map((each) => each.replace(">", ""));
-    const head = titles.some(Boolean) && h("tr", titles.map((each, at) => cell("th", each, at)));
+    const head =
+      titles.some(Boolean) &&
+      h(
+        "tr",
+        titles.map((each, at) => cell("th", each, at)),
+      );
     return h(
       "section",
       h("h3", title),
@@ -92,14 +105,24 @@ export class Findings {
     const story = await call("profiler.explain", { id: this.#captures[side].id, post, time });
     const line = ({ time, text }, at, all) => {
       const onclick = () => this.#onReveal({ time, side });
-      return h(time === all[at - 1]?.time ? "li.same" : "li", h("button.number", { onclick }, clockText(time)), h("span", text));
+      return h(
+        time === all[at - 1]?.time ? "li.same" : "li",
+        h("button.number", { onclick }, clockText(time)),
+        h("span", text),
+      );
     };
     const part = (title, lines) => h("section", h("h3", title), h("ol", lines.map(line)));
+    const parts = [part("Why did this play?", story.played), part("Why can't I hear this?", story.unheard)];
     const badge = this.#captures.length > 1 && sideBadge(side);
     return [
-      h("h2.row", badge, icon("bolt", "yellow"), h("span.clipped", story.event), h("span.badge", story.object)),
-      part("Why did this play?", story.played),
-      part("Why can't I hear this?", story.unheard),
+      h(
+        "h2.row",
+        badge,
+        icon("bolt", "yellow"),
+        h("span.clipped", story.event),
+        h("span.badge", story.object),
+      ),
+      story.played.length > MOST_LINES_ABOVE ? parts.reverse() : parts,
     ];
   }
 }

@@ -26,7 +26,8 @@ export class Lanes {
   }
 
   setCaptures(captures) {
-    const keys = (list) => list.map(({ id, lanes }) => [id, lanes.map(({ key }) => key)]).join();
+    const keys = (list) =>
+      list.map(({ id, lanes }) => [id, lanes.map(({ key, height }) => [key, height])]).join();
     const isSame = keys(captures) === keys(this.#captures);
     this.#captures = captures;
     if (!isSame) return this.#layOut();
@@ -108,7 +109,8 @@ export class Lanes {
   }
 }
 
-export const numberText = (value, unit) => `${plain(value, Math.abs(value) < 1000 ? 3 : 6)}${unit ? ` ${unit}` : ""}`;
+export const numberText = (value, unit) =>
+  `${plain(value, Math.abs(value) < 1000 ? 3 : 6)}${unit ? ` ${unit}` : ""}`;
 
 function valueText(lane, layer, time) {
   const values = valuesAt(layer, time);

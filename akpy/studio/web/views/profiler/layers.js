@@ -11,6 +11,8 @@ const PADDING = 3;
 const TALLEST_ROW = 18;
 const LEAST_TEXT_ROW = 11;
 const REACH = 4;
+/** The share of its row that a column with one thing takes at least. */
+const LEAST_DENSITY = 0.15;
 
 function yOf(box, value) {
   const share = clamp((value - box.low) / (box.high - box.low || 1), 0, 1);
@@ -38,7 +40,7 @@ function text(context, words, x, y, room) {
 
 /** `stretches` are `[left, right, low, high]`, and those that touch are joined. */
 function plot(context, box, stretches, { isFilled }) {
-  const [line, area] = [new Path2D(), new Path2D()];
+  const area = new Path2D();
   const floor = box.top + box.height - PADDING;
   let last;
   for (const [left, right, low, high] of stretches) {
@@ -46,14 +48,18 @@ function plot(context, box, stretches, { isFilled }) {
     const isJoined = last && left - last.right < 0.01;
     const from = isJoined ? Math.min(top, last.bottom) : top;
     const to = isJoined ? Math.max(bottom, last.top) : bottom;
-    line.rect(left, from - 0.6, 1.2, to - from + 1.2);
-    line.rect(left, top - 0.6, right - left, bottom - top + 1.2);
-    area.rect(left, top, right - left, floor - top);
+    context.fillRect(left, from - 0.6, 1.2, to - from + 1.2);
+    if (right - left > 1.2) context.fillRect(left, top - 0.6, right - left, bottom - top + 1.2);
+    if (!isJoined && last) area.lineTo(last.right, floor);
+    if (!isJoined) area.moveTo(left, floor);
+    area.lineTo(left, top);
+    area.lineTo(right, top);
     last = { right, top, bottom };
   }
-  context.fill(line);
+  if (!isFilled || !last) return;
+  area.lineTo(last.right, floor);
   context.globalAlpha = 0.14;
-  if (isFilled) context.fill(area);
+  context.fill(area);
 }
 
 const painters = {
@@ -73,12 +79,13 @@ const painters = {
 
   density(context, box, layer) {
     const [top, height] = rowOf(box, layer.isWhole ? {} : layer, layer.row);
-    const most = Math.log1p(Math.max(...layer.counts));
+    const most = Math.max(...layer.counts);
+    context.globalAlpha = 0.6;
     const edge = (column) => box.xOf(timeOf(layer, column, layer.counts.length));
     layer.counts.forEach((count, at) => {
       if (!count) return;
-      context.globalAlpha = 0.3 + (0.55 * Math.log1p(count)) / most;
-      context.fillRect(edge(at), top + 1, Math.max(edge(at + 1) - edge(at), 1), height - 2);
+      const [left, size] = [Math.round(edge(at)), (height - 2) * Math.max(count / most, LEAST_DENSITY)];
+      context.fillRect(left, top + height - 1 - size, Math.max(Math.round(edge(at + 1)) - left, 1), size);
     });
   },
 

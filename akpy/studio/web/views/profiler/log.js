@@ -60,8 +60,9 @@ export class Log {
   setCaptures(captures) {
     const ids = (list) => list.map(({ id }) => id).join();
     const isNew = ids(captures) !== ids(this.#captures);
+    const time = captures[0]?.id === this.#captures[0]?.id ? this.#time : 0;
     this.#captures = captures;
-    if (isNew) this.goTo(0, 0);
+    if (isNew) this.goTo(time, 0);
     else this.#fetch();
   }
 
@@ -160,7 +161,14 @@ export class Log {
 
   #onKey(event) {
     const page = this.#rowsInSight - 2;
-    const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, End: Infinity, Home: -Infinity };
+    const steps = {
+      ArrowDown: 1,
+      ArrowUp: -1,
+      PageDown: page,
+      PageUp: -page,
+      End: Infinity,
+      Home: -Infinity,
+    };
     if (!(event.key in steps) || !this.#page.count) return;
     event.preventDefault();
     const from = this.#selected ?? Math.ceil(this.#top) - 1;

@@ -48,7 +48,11 @@ export class Picker {
         this.input.value = "";
       },
     });
-    const browse = button({ icon: "upload_file", title: `Upload capture ${letter}`, onclick: () => this.input.click() });
+    const browse = button({
+      icon: "upload_file",
+      title: `Upload capture ${letter}`,
+      onclick: () => this.input.click(),
+    });
     this.element = h("span.picker", sideBadge(side), this.#menu, browse, this.input);
   }
 
@@ -58,7 +62,8 @@ export class Picker {
     // Options that are made anew would close the menu under the user's hand.
     if (text !== this.#menu.dataset.sources) {
       this.#menu.dataset.sources = text;
-      const option = ({ source, name, size }) => h("option", { value: source }, size ? `${name} (${bytesText(size)})` : name);
+      const option = ({ source, name, size }) =>
+        h("option", { value: source }, size ? `${name} (${bytesText(size)})` : name);
       const groups = [...Map.groupBy(sources, (each) => each.place)];
       const options = groups.map(([label, members]) => h("optgroup", { label }, members.map(option)));
       fill(this.#menu, h("option", { value: "" }, this.#nothing), options);

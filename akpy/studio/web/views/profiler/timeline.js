@@ -39,7 +39,10 @@ export class Timeline {
     const options = { shortest: SHORTEST_SECONDS, onChange: () => this.#refresh() };
     this.view = new Viewport(this.#surface, 0, 1, options);
     this.#overview = new Overview(this.view, () => this.follow(false));
-    const search = searchField("Filter lanes", (query) => this.#lanes.filter(wordsOf(query)));
+    const search = searchField("Filter lanes", (query) => {
+      this.#lanes.filter(wordsOf(query));
+      this.#scroller.scrollTop = 0;
+    });
     const scales = h("div.scales", this.#overview.surface.element, this.#ruler.element);
     this.element = h("div.timeline", h("div.timeline-head", search, scales), this.#scroller, this.#tip);
     this.#listen(onPick);
@@ -55,7 +58,10 @@ export class Timeline {
     for (const id of this.#fetched.keys()) if (!ids.has(id)) this.#fetched.delete(id);
     this.#captures = this.#overview.captures = captures;
     view.low = captures.length && Math.min(...captures.map((each) => each.start));
-    view.high = Math.max(view.low + (isLive ? LIVE_SECONDS : SHORTEST_SECONDS), ...captures.map((each) => each.end));
+    view.high = Math.max(
+      view.low + (isLive ? LIVE_SECONDS : SHORTEST_SECONDS),
+      ...captures.map((each) => each.end),
+    );
     this.#lanes.setCaptures(captures);
     if (isNew) this.cursor = this.#chosen = null;
     if (isNew || wasWhole) view.show(view.low, isLive ? view.low + LIVE_SECONDS : view.high);
@@ -76,7 +82,8 @@ export class Timeline {
     const length = Math.min(end - start, seconds);
     this.cursor = time;
     this.follow(false);
-    if (time < start || time > end || length < end - start) this.view.show(time - length / 3, time + (2 * length) / 3);
+    if (time < start || time > end || length < end - start)
+      this.view.show(time - length / 3, time + (2 * length) / 3);
     this.#redraw();
   }
 
@@ -126,7 +133,10 @@ export class Timeline {
     this.#surface.canvas.style.cursor = thing?.post ? "pointer" : "";
     this.#redraw();
     if (!thing) return;
-    const when = thing.time === undefined ? `${clockText(thing.start)} to ${clockText(thing.end)}` : clockText(thing.time);
+    const when =
+      thing.time === undefined
+        ? `${clockText(thing.start)} to ${clockText(thing.end)}`
+        : clockText(thing.time);
     fill(this.#tip, h("b", thing.label), thing.note && h("span", thing.note), h("span.muted", when));
     const left = Math.min(event.clientX + 12, innerWidth - this.#tip.offsetWidth - 8);
     this.#tip.style.translate = `${left}px ${event.clientY + 16}px`;
@@ -151,7 +161,13 @@ export class Timeline {
 
   #boxOf({ lane, top, height }) {
     const { width } = this.#surface;
-    return { ...lane, top: top - this.#scroller.scrollTop, height, width, xOf: (time) => this.view.xOf(time) };
+    return {
+      ...lane,
+      top: top - this.#scroller.scrollTop,
+      height,
+      width,
+      xOf: (time) => this.view.xOf(time),
+    };
   }
 
   #refresh() {

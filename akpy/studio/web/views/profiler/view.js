@@ -67,7 +67,12 @@ export function mount(root) {
     showPickers();
   });
   const pickers = [0, 1].map(
-    (side) => new Picker(side, { onChoose: (source) => open(side, source), onFile: (file) => send(side, file), onLook: look }),
+    (side) =>
+      new Picker(side, {
+        onChoose: (source) => open(side, source),
+        onFile: (file) => send(side, file),
+        onLook: look,
+      }),
   );
 
   function showPickers() {
@@ -115,11 +120,19 @@ export function mount(root) {
     [welcome.hidden, body.hidden, tools.hidden] = [captures.length > 0, !captures.length, !captures.length];
     following.hidden = !isLive;
     length.textContent = captures.map((each) => clockText(each.end - each.start, 1)).join(" and ");
-    const banner = ({ damage }, side) =>
-      damage && h("div.banner.warning", { role: "alert" }, icon("warning"), captures.length > 1 && sideBadge(side), damage);
+    const banner = ({ damage, source, isLive: goesOn, name }, side) => {
+      const isOver = /^(game|own):/.test(source) && !goesOn;
+      const words = damage ?? (isOver && `The live capture of ${name} has ended.`);
+      const badge = captures.length > 1 && sideBadge(side);
+      return words && h("div.banner.warning", { role: "alert" }, icon("warning"), badge, words);
+    };
     fill(notes, captures.map(banner));
     for (const part of [timeline, log, findings]) part.setCaptures(captures);
-    if (timeline.isFollowing) log.goTo(Number.MAX_SAFE_INTEGER, captures.findIndex((each) => each.isLive));
+    if (timeline.isFollowing)
+      log.goTo(
+        Number.MAX_SAFE_INTEGER,
+        captures.findIndex((each) => each.isLive),
+      );
   }
 
   // The page asks again once it has had its answer, so a slow one is never sent more than it can draw.
@@ -157,11 +170,22 @@ export function mount(root) {
       [h("code", 'Engine(..., capture="run.akcap")'), ", and lets the studio attach with "],
       [h("code", "allow_studio=True"), "."],
     ),
-    button({ icon: "upload_file", label: "Upload a capture", look: "primary", onclick: () => pickers[0].input.click() }),
+    button({
+      icon: "upload_file",
+      label: "Upload a capture",
+      look: "primary",
+      onclick: () => pickers[0].input.click(),
+    }),
   );
   const left = split("profiler log", "down", 0.73, h("section.panel", timeline.element), log.element);
   const body = split("profiler findings", "across", 0.74, left, findings.element);
-  const bar = h("div.bar", pickers.map((picker) => picker.element), activity, h("span.spacer"), tools);
+  const bar = h(
+    "div.bar",
+    pickers.map((picker) => picker.element),
+    activity,
+    h("span.spacer"),
+    tools,
+  );
   root.append(bar, notes, welcome, body);
   root.ondragover = (event) => event.preventDefault();
   root.ondrop = async (event) => {
