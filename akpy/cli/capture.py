@@ -84,7 +84,7 @@ def replay(
 ) -> None:
     """Render the run again, exactly or against changed banks."""
     from akpy.capture.reader import read_capture
-    from akpy.cli.wavfile import _MOST_BYTES, write_wav
+    from akpy.cli.wavfile import MOST_BYTES, write_wav
     from akpy.profiler.analysis.tables import clock_text
     from akpy.profiler.replay import Replay
 
@@ -93,7 +93,7 @@ def replay(
         raise AkError(f"{out} is the capture; give the WAV file another name")
     rate = run.sample_rate
     frames = min(run.frames, round(seconds * rate)) if seconds and math.isfinite(seconds) else run.frames
-    if frames > (most := _MOST_BYTES // (4 * run.channels)):
+    if frames > (most := MOST_BYTES // (4 * run.channels)):
         raise AkError(f"{out} would pass the 4 GiB that a WAV file holds; give --seconds {most // rate}")
     with closing(_rendered(run, frames)) as blocks:
         frames = write_wav(out, blocks, rate, run.channels)

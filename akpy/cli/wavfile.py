@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from akpy.model.errors import AkError
 
 #: The format counts bytes in 32 bits, and its header needs some of them.
-_MOST_BYTES = 2**32 - 4096
+MOST_BYTES = 2**32 - 4096
 
 
 def write_wav(path: Path, blocks: Iterable[NDArray[np.float32]], rate: int, channels: int) -> int:
@@ -27,7 +27,7 @@ def write_wav(path: Path, blocks: Iterable[NDArray[np.float32]], rate: int, chan
         with soundfile.SoundFile(temporary, "w", rate, channels, "FLOAT", format="WAV") as file:
             for block in blocks:
                 frames += len(block)
-                if frames * channels * block.itemsize > _MOST_BYTES:
+                if frames * channels * block.itemsize > MOST_BYTES:
                     raise AkError(f"{path} would pass the 4 GiB that a WAV file holds; lower --seconds")
                 file.write(block)
         temporary.replace(path)

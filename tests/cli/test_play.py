@@ -221,7 +221,7 @@ def test_a_file_that_cannot_be_written_is_named(folder, tmp_path, capsys, out, m
 
 
 def test_a_failure_halfway_leaves_the_old_file(folder, tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr(wavfile, "_MOST_BYTES", 1_000_000)
+    monkeypatch.setattr(wavfile, "MOST_BYTES", 1_000_000)
     (tmp_path / "out.wav").write_bytes(b"old")
     status, _, err = akpy(capsys, "play", folder / "banks", "hum", "--out", tmp_path / "out.wav")
     assert (status, snapshot(tmp_path)) == (1, {"out.wav": b"old"})
