@@ -121,6 +121,21 @@ def test_a_page_outlives_its_file_and_its_server_and_keeps_the_unsaved_text(tmp_
         expect(page.locator(".cm-content")).to_contain_text("bus mine")
 
 
+def test_a_small_window_has_room_for_a_name_beside_its_buttons_and_clips_a_broken_node(project, visit):
+    project("tone footstep_grass\ngraph g { let a = (" + "1 + " * 40 + "}")
+    page = visit()
+    page.set_viewport_size({"width": 1280, "height": 720})
+    overflow = "element => element.scrollWidth - element.clientWidth"
+    try:
+        name = page.get_by_role("row").get_by_text("footstep_grass", exact=True)
+        name.click()
+        assert name.evaluate(overflow) == 0
+        page.get_by_role("tab", name="Graphs").click()
+        assert page.locator(".node.broken").evaluate(overflow) < 10
+    finally:
+        page.set_viewport_size({"width": 1440, "height": 900})
+
+
 def test_enter_in_the_search_prefers_the_very_name(project, visit):
     project("event play_wind { play wind }\ntone wind")
     page = visit()

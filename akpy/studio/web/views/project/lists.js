@@ -11,8 +11,8 @@ const named = (label, sound) =>
   h("span.row", kindIcon(sound.kind), h("span.clipped", label), h("span.row-actions", slot("row", sound)));
 
 const COLUMNS = [
-  { key: "label", title: "Name", width: 150, grows: 3, format: named },
-  { key: "container", title: "In", width: 90, grows: 2, format: muted },
+  { key: "label", title: "Name", width: 210, grows: 3, format: named },
+  { key: "container", title: "In", width: 80, grows: 2, format: muted },
   { key: "seconds", title: "Length", width: 76, isNumber: true, format: secondsText },
   { key: "channels", title: "Ch", width: 44, isNumber: true },
   { key: "rate", title: "Rate", width: 72, isNumber: true, format: hertzText },
@@ -23,7 +23,7 @@ const COLUMNS = [
   { key: "volume", title: "Volume", width: 72, isNumber: true, format: decibelsText },
   { key: "bytes", title: "File size", width: 76, isNumber: true, format: bytesText },
   { key: "banks", title: "Banks", width: 70, grows: 1 },
-  { key: "file", title: "File", width: 120, grows: 3, format: muted },
+  { key: "file", title: "File", width: 80, grows: 3, format: muted },
 ];
 const SEARCHED = ["label", "kind", "container", "codec", "bus", "banks", "file"];
 
