@@ -131,7 +131,7 @@ def test_a_small_window_has_room_for_a_name_beside_its_buttons_and_clips_a_broke
         name.click()
         assert name.evaluate(overflow) == 0
         page.get_by_role("tab", name="Graphs").click()
-        assert page.locator(".node.broken").evaluate(overflow) < 10
+        assert page.locator(".node.broken").evaluate(overflow) < 20  # its pin stands out
     finally:
         page.set_viewport_size({"width": 1440, "height": 900})
 
