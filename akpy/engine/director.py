@@ -139,7 +139,7 @@ class Director:
                 is_unsettled = self.syncs.unsettled_until >= 0 and bool(self.stage.listening)
                 most = min(frames, state.unread or state.block_size) if is_unsettled else frames
                 if self.streams.is_busy:
-                    has_commands = bool(mixer._commands)
+                    has_commands = mixer.has_staged
                     self.streams.feed()
                     recorder = self.syncs.recorder
                     recorder.commit_between_turns(has_commands) if recorder else mixer.commit()

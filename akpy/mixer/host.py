@@ -24,7 +24,7 @@ _MIN_DECLICK_FRAMES = 64
 
 _pack_command = struct.Struct("qQQqqd").pack
 _pack_place = struct.Struct("qQddd8x").pack
-_PLACE = int(Op.PLACE)
+_PLACE, _APPLIED = int(Op.PLACE), int(Report.APPLIED)
 _unpack_notices = struct.Struct("qQqd8x").iter_unpack
 
 
@@ -68,6 +68,15 @@ class MixerHost:
         self._notices = (Notice * NOTICE_SLOTS)()
         self._notice_bytes = memoryview(self._notices).cast("B")
         self._unread: Iterator[tuple[int, int, int, float]] = iter(())
+
+    @property
+    def has_staged(self) -> bool:
+        return bool(self._commands)
+
+    @property
+    def batches_in_flight(self) -> int:
+        """How many have been committed, and their notice `APPLIED` not yet read."""
+        return len(self._in_flight)
 
     def reserve(self, voices: int) -> None:
         """Stage more voice slots unless there are `voices` and some spare. The mixer cannot allocate."""
@@ -120,9 +129,9 @@ class MixerHost:
         elif self._in_flight:
             self._in_flight[-1][-1].append(memory)
 
-    def commit(self) -> None:
-        """Make the staged commands live as one batch. While the ring is full, batches wait here."""
-        if self._commands:
+    def commit(self) -> bool:
+        """Make any staged commands live as one batch, and say if so. While the ring is full, batches wait."""
+        if has_batch := bool(self._commands):
             packed = bytearray().join(self._commands)
             # An array type for each length would be garbage for the collector.
             commands = c_char.from_buffer(packed)
@@ -133,6 +142,7 @@ class MixerHost:
             self._replaceable.clear()
         while self._unsent and self.library.submit(self.address, addressof(self._unsent[0])):
             self._unsent.popleft()
+        return has_batch
 
     def drain(self) -> None:
         """Run all committed batches now. Only while no audio thread runs."""
@@ -142,7 +152,7 @@ class MixerHost:
         """Yield report, subject, frame and value of each notice that has come. A reader may break off."""
         while True:
             for notice in self._unread:
-                if notice[0] == Report.APPLIED:
+                if notice[0] == _APPLIED:
                     self._in_flight.popleft()
                 yield notice
             count = self.library.collect(self.address, self._notices)

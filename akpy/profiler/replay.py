@@ -189,7 +189,7 @@ class _Double:
 
     def mix(self, samples: Samples) -> None:
         # What an offline turn has left staged must wait for its batch.
-        if not self._mixer._commands:
+        if not self._mixer.has_staged:
             self._director.supply()
             self._run_batch()
         self._mixer.library.render(self._mixer.address, samples.ctypes.data, len(samples), 0)

@@ -144,7 +144,7 @@ class Gauges:
         director, loads = self._core.director, entries.tolist()
         state, (streams, stream_bytes) = director.mixer.state, director.streams.census()
         held = len(director.stage.instances), streams, self._core.catalog.audio.memory_bytes() + stream_bytes
-        queues, self.most_commands = (self.most_commands, len(director.mixer._in_flight)), 0
+        queues, self.most_commands = (self.most_commands, director.mixer.batches_in_flight), 0
         counts = (
             state.stolen,
             state.underruns,

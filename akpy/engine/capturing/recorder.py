@@ -65,7 +65,7 @@ class Recorder:
             director.syncs,
             catalog,
         )
-        self._state, self._in_flight = director.mixer.state, director.mixer._in_flight
+        self._mixer, self._state = director.mixer, director.mixer.state
         started = datetime.datetime.now().astimezone().isoformat(timespec="seconds")
         header = {
             **this_build(),
@@ -221,9 +221,7 @@ class Recorder:
 
     def _commit(self) -> int:
         """Return the row of `batch` that will say when it took effect, or -1 if there was nothing."""
-        waiting = len(self._in_flight)
-        self._director.mixer.commit()
-        return self._applied + waiting if len(self._in_flight) > waiting else -1
+        return self._applied + self._mixer.batches_in_flight - 1 if self._mixer.commit() else -1
 
     def _end_turn(self, batch: int, late: int) -> None:
         now, readings = self._syncs.now, self._readings
