@@ -59,7 +59,7 @@ class Buses:
 
         replaced = [strand for name, strand in old.items() if live.get(name) is not strand]
         for strand in replaced:
-            mixer.patch(strand.record, duck_count=0)
+            mixer.patch(strand.record, duck_count=0, is_replaced=True)
             strand.replaced_at = self._syncs.now
         mixer.keep((self._ringing, self._table))
         self._ringing = replaced + _still_needed(self._ringing, self._syncs.now)
@@ -97,10 +97,12 @@ class Buses:
 def _still_needed(strands: list[Strand], now: int) -> list[Strand]:
     """Leave out those that are silent, unless a later one feeds them.
 
-    A paused voice is not counted on its bus, but points to it until the next block has been mixed.
+    A sound can start on one until the mixer has heard of its replacement. A paused voice is not counted
+    on its bus, but points to it until the next block has been mixed.
     """
     needed: list[Strand] = []
     for strand in reversed(strands):
-        if strand.replaced_at == now or not strand.is_idle or any(strand in other.fed for other in needed):
+        is_recent = strand.replaced_at == now or not strand.record.is_replaced
+        if is_recent or not strand.is_idle or any(strand in other.fed for other in needed):
             needed.append(strand)
     return needed[::-1]

@@ -87,6 +87,7 @@ class Bus(Record):
     is_muted: int
     is_soloed: int  # it takes the voices that a solo has sidelined
     is_withheld: int  # it feeds its sends alone
+    is_replaced: int  # tells Python that the batch which routes its sounds elsewhere has run
 
     revision: int  # rises when any of the next four, or the voice node, changes
     reach: float  # the gain from here to the output

@@ -16,9 +16,10 @@ from akpy.mixer.state import ONE, Mixer, Voice
 
 @kernel
 def trade(item: Item, other: Item) -> None:
-    item.clip, other.clip = other.clip, item.clip
-    item.span, other.span = other.span, item.span
-    item.position, other.position = other.position, item.position
+    if item.clip != other.clip:
+        item.clip, other.clip = other.clip, item.clip
+        item.span, other.span = other.span, item.span
+        item.position, other.position = other.position, item.position
     item.repeats, other.repeats = other.repeats, item.repeats
     item.node, other.node = other.node, item.node
     item.route, other.route = other.route, item.route
@@ -46,12 +47,25 @@ def hand_strip_to_ghost(mixer: Mixer, voice: Voice, old: Item) -> None:
     ghost = new_voice(mixer)
     copy(ghost, voice)
     ghost.item, ghost.is_spared = old, True
-    old.voice_count = 1
+    old.voice_count += 1
     take_seat(mixer, ghost)
     stop_voice(mixer, ghost, 0, 0, NULL)
     track = voice.track
     aim(voice.entry, 1.0, 0.0, time_at(mixer, track, 0), mixer.declick * track.speed, NULL)
     voice.enveloped = voice.starts_at_level = True
+
+
+@kernel
+def pass_on_ghosts(mixer: Mixer, item: Item, old: Item) -> None:
+    """What a seek has left to fade out reads the old sound, and may outlast the item's own voice."""
+    for index in range(mixer.seat_count):
+        voice = mixer.roster[index].voice
+        if voice and voice.item == item and voice != item.voice:
+            voice.item = old
+            old.voice_count += 1
+            item.voice_count -= 1
+    if item.voice_count == 0 and item.reports:
+        notify(mixer, item.last_notice, Report.DONE, item, mixer.now, 0.0)
 
 
 @kernel
@@ -80,7 +94,12 @@ def swap(mixer: Mixer, item: Item, other: Item, keeps_repeats: bool) -> None:
         trade(item, other)
         if keeps_repeats:
             item.repeats = other.repeats
+        if item.voice_count > bool(item.voice):
+            pass_on_ghosts(mixer, item, other)
         if item.voice:
             swap_in_voice(mixer, item.voice, other, keeps_repeats)
+    else:
+        # It has become a rest, but the feeder still looks at its span.
+        item.span, item.position = other.span, other.position
     if other.voice_count == 0:
         notify(mixer, other.last_notice, Report.DROPPED, other, mixer.now, 0.0)

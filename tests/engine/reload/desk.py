@@ -1,6 +1,8 @@
 """A designer's desk: a project that is edited while an engine plays it."""
 
+import contextlib
 import time
+from unittest import mock
 
 import numpy as np
 
@@ -39,6 +41,12 @@ class Desk:
     def edit(self, old, new, **signals):
         assert old in self.text
         self.save(self.text.replace(old, new), **signals)
+
+    @contextlib.contextmanager
+    def late_batches(self):
+        """Have the mixer run on without new commands, as it does on a device while they are made."""
+        with mock.patch.object(self.engine._core.director.mixer, "commit"):
+            yield
 
     def until(self, condition):
         deadline = time.monotonic() + _PATIENCE_SECONDS

@@ -136,3 +136,20 @@ def test_a_meter_that_is_removed_keeps_its_cell_while_its_bus_rings_out(desk):
     d.edit("meter { parameter = level }", "volume = 0 dB")
     assert plateaus(d.hear(1024)) == [0.5] and d.engine.get_rtpc("level") == -48
     assert cell()
+
+
+def test_a_bus_stays_until_the_mixer_has_heard_of_its_replacement(desk):
+    text = """
+        bus b { delay { time = 100 ms } }
+        sound s "a.wav" { bus = b }
+        event go { play s { delay = 20 ms } }
+    """
+    d = desk(text, a=dc(100, 0.25))
+    d.play(256)
+    with d.late_batches():
+        d.edit("100 ms", "200 ms")
+        d.hear(256)
+        d.edit("200 ms", "300 ms")
+        assert d.hear(1024).any()
+    d.engine.update()
+    assert d.hear(4800).any()
