@@ -149,18 +149,16 @@ class Item:
         if clip is old and (self.chain and self.chain.design) == _design_of(path, clip):
             self._send_binding(step, path, scope)
             return
-        memory = self.node, old, self.chain
+        memory, chain = (self, self.node, old), self.chain
         self.let_go()
         self.clip, self.chain = clip, None
         record = self._sound(step, path, clip, scope, Link(self.record.link), 0)
-        if clip is old:
-            record.span, record.position = self.record.span, self.record.position
-        else:
+        if clip is not old:
             step.start_seconds = 0.0
             record.span, record.position, _ = clip.beginning  # type: ignore[assignment]
             stage.streams.replace(self, path, clip, self.record.playhead / old.info.rate)
         record.reports = True
-        stage.subjects[addressof(record)] = _Outgoing(stage, record, (self, memory))
+        stage.subjects[addressof(record)] = _Outgoing(stage, record, chain, memory)
         keeps_repeats = clip.beginning.repeats == old.beginning.repeats
         stage.mixer.send(Op.SWAP, self.record, addressof(record), count=keeps_repeats)
 
@@ -232,11 +230,14 @@ class Item:
 class _Outgoing:
     """Holds the memory of a sound that has been swapped out, until the mixer has let go of it."""
 
-    def __init__(self, stage: Stage, record: records.Item, memory: object) -> None:
-        self._stage, self._record, self._memory = stage, record, memory
+    def __init__(self, stage: Stage, record: records.Item, chain: Chain | None, memory: object) -> None:
+        self._stage, self._record, self._chain, self._memory = stage, record, chain, memory
 
     def notice(self, report: int, frame: int, value: float) -> None:
         del self._stage.subjects[addressof(self._record)]
+        # The sound may have started, and left a tail, while the swap was on its way.
+        if self._chain:
+            self._stage.ringing[self._chain] = None
 
 
 def _design_of(path: Path, clip: Clip) -> tuple[Target, tuple[Effect, ...], tuple[str, ...]] | None:

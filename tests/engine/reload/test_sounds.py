@@ -1,4 +1,5 @@
 import gc
+import weakref
 
 import numpy as np
 import pytest
@@ -191,3 +192,47 @@ def test_a_marker_that_is_on_its_way_when_its_audio_is_replaced_is_dropped(desk)
     item.notice(Report.MARKER, 512, 0.0)
     d.hear(512)
     assert [marker.frame for marker in markers] == [100]
+
+
+def test_the_fade_that_a_seek_leaves_behind_keeps_its_old_audio(desk):
+    d = desk('sound s "a.wav"\nevent go { play s }', a=dc(48_000, 0.5), block_size=64)
+    d.play(640)
+    (item,) = d.playing._instance.tracks[0].items.values()
+    old = weakref.ref(item.clip)
+    del item
+    # The voice ends at once, and the fade outlasts it.
+    d.playing.seek(47_990 / 48_000)
+    d.hear(64)
+    d.save(a=dc(48_000, 0.25))
+    d.hear(64)
+    gc.collect()
+    assert old() is not None
+    assert np.allclose(d.hear(512), np.maximum(1 - np.arange(128, 640) / DECLICK, 0) / 2, atol=0.005)
+    d.engine.update()
+    gc.collect()
+    assert d.playing.done and old() is None
+
+
+def test_effects_that_start_while_their_replacement_is_on_its_way_last_for_their_tail(desk):
+    text = 'sound s "a.wav" { delay { time = 100 ms } }\nevent go { play s { delay = 10 ms } }'
+    d = desk(text, a=dc(100, 0.25))
+    d.play(256)
+    (item,) = d.playing._instance.tracks[0].items.values()
+    old = weakref.ref(item.chain)
+    del item
+    with d.late_batches():
+        d.edit("100 ms", "200 ms")
+        d.hear(1024)
+    d.hear(1024)
+    gc.collect()
+    assert old() is not None
+    assert d.hear(4800).any()
+
+
+def test_a_waiting_sound_takes_new_audio_and_then_new_effects_within_one_block(desk):
+    d = desk('sound s "a.wav" { volume = 0 dB }\nevent go { play s { delay = 100 ms } }', a=dc(2400, 0.5))
+    d.play(256)
+    with d.late_batches():
+        d.save(a=dc(1200, 0.25))
+        d.edit("volume = 0 dB", "compressor { threshold = 0 dB }")
+    assert np.count_nonzero(np.abs(d.hear(9600) - 0.25) < 1e-4) == 1200
