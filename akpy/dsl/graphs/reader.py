@@ -13,6 +13,7 @@ from akpy.dsl.graphs.tree import StatementToken
 from akpy.dsl.graphs.wiring import Wiring
 from akpy.dsl.kinds.containers import SOUND_CURES
 from akpy.dsl.kinds.node import Child, Node, object_table
+from akpy.dsl.names import written
 from akpy.dsl.report import route
 from akpy.dsl.syntax import Item, Token
 from akpy.graph.registry import known_nodes
@@ -84,6 +85,19 @@ def wire_graphs(context: Context) -> None:
     drafts = [draft for _, draft in sorted(context.graphs.items()) if not draft.is_wired]
     for draft in in_order(drafts, uses, on_cycle):
         _wire(context, draft, kinds)
+    # What has an error may have been meant to send.
+    if not context.report.has_errors:
+        _warn_of_unsent_messages(context)
+
+
+def _warn_of_unsent_messages(context: Context) -> None:
+    nodes = [node for draft in context.graphs.values() for node in draft.nodes if not node.is_copy]
+    calls = [(node.signature.name, node) for node in nodes if node.signature]
+    sent = sorted({node.subject[0] for kind, node in calls if kind == "send"})
+    for kind, node in calls:
+        if kind == "receive" and (message := node.subject[0]) not in sent:
+            cure = context.report.suggest(message, sent, f"add 'send({written(message)})' to one")
+            context.report.warning(node.token, f"no graph sends the message '{message}'; {cure}")
 
 
 def _wire(context: Context, draft: DraftGraph, kinds: Mapping[str, Signature]) -> None:

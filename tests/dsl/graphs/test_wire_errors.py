@@ -156,6 +156,8 @@ def test_types_units_and_cycles(tmp_path, statements, message):
     [
         ("let §idle = sine_lfo(), let heard = wave(click), let shown = probe(p, 1)", "nothing uses 'idle'"),
         ("let §sum = delay(sum) + 1", "nothing uses 'sum'"),
+        ("output x = §receive(gunfire)", "no graph sends the message 'gunfire'; add 'send(gunfire)'"),
+        ("send(Gunfire), output x = §receive(gunfier)", "did you mean 'gunfire'?"),
         ("§scale(1)", "has no effect here"),
         ("output x = abs(1, §real_time: true)", "does not move with time"),
         ("output x = curve(1) { 0: 0, 1: 1 §sine }", "last point"),

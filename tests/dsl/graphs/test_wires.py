@@ -93,7 +93,7 @@ def test_a_siren(tmp_path):
     ],
 )
 def test_expressions(tmp_path, text, meaning):
-    assert output_of(tmp_path, f"input a, input b\noutput x = {text}") == meaning
+    assert output_of(tmp_path, f"input a, input b\noutput x = {text}\nsend(gunfire)") == meaning
 
 
 @pytest.mark.parametrize(
