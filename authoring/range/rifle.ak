@@ -39,8 +39,7 @@ graph tail {
     input rounds: integer
     input gain = 1
 
-    let near = wall(nearest)
-    let by_a_wall = not is_inside and near.present and near.distance < 6 m
+    let by_a_wall = not is_inside and wall(nearest).distance < 6 m
     let in_the_open = not is_inside and not by_a_wall
 
     let short = gate(start, rounds < 4)

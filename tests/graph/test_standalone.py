@@ -32,6 +32,7 @@ graph Door {
     output slammed = slam
     output creak = select(weather is dry, wind, 0) + distance_to_listener
     output alarms = counter(alarm) * alarm.value
+    output reach = wall(front).distance * time_scale
     output share = 1 / speed
     output luck = random_range()
     output hum = oscillator(1 Hz).sine
@@ -50,6 +51,10 @@ def banks(tmp_path_factory):
 @pytest.fixture
 def door(banks):
     return load_graph(banks, "door", record=8)
+
+
+def test_walls_are_far_away_and_the_time_scale_is_that_of_the_step(door):
+    assert [door.step(time_scale=scale)["reach"] for scale in (1, 0.5)] == [10_000, 5000]
 
 
 @pytest.mark.parametrize("folder", ["banks", "project"])

@@ -8,6 +8,9 @@ from akpy.graph.registry import built_in
 from akpy.graph.signatures import Subject
 from akpy.mixer.ports import GraphHeader, ValuePort, WallPort
 
+#: The distance of a wall that is not there.
+NO_WALL_METRES = 10_000.0
+
 
 @built_in(Subject.INPUT)
 def input_(*, port: ValuePort) -> Control:  # type: ignore[type-var]
@@ -45,6 +48,11 @@ def time(*, state: Clock, step: TimeStep) -> Seconds:
 @built_in()
 def time_step(*, step: TimeStep) -> Seconds:
     return step
+
+
+@built_in()
+def time_scale(*, port: GraphHeader) -> float:
+    return port.time_scale
 
 
 @built_in()
@@ -86,7 +94,7 @@ class Wall(NamedTuple):
 
 @built_in(Subject.SIDE, has_default_output=False)
 def wall(*, port: WallPort) -> Wall:
-    return Wall(port.present, port.distance, port.angle, port.material)
+    return Wall(port.present, port.distance if port.present else NO_WALL_METRES, port.angle, port.material)
 
 
 @built_in(Subject.MATERIAL)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from akpy.graph.nodes.arithmetic import fraction, limited
+from akpy.graph.nodes.readings import NO_WALL_METRES
 from akpy.graph.pins import NEVER, ON_START, Degrees, Hertz, Metres, Seconds, Trigger
 from akpy.graph.registry import built_in
 from akpy.graph.signatures import Subject
@@ -44,7 +45,8 @@ def wave(
     port: WavePort,
     state: Starts,
 ) -> Wave:
-    port.start = start if enabled else NEVER
+    # An absent wall does not answer, and its voice would keep the graph waiting for a minute.
+    port.start = start if enabled and distance < NO_WALL_METRES else NEVER
     port.stop = stop
     port.gain = limited(gain, 0.0, MAX_GAIN)
     port.rate = limited(rate, 1 / MAX_RATE, MAX_RATE)

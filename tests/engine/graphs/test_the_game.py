@@ -136,6 +136,39 @@ def test_slow_motion_stretches_timers_that_do_not_opt_out(make_engine):
         engine.set_time_scale(-1)
 
 
+def test_a_wave_can_follow_slow_motion(make_engine):
+    text = 'graph g { wave("a.wav", loop: true, rate: time_scale) }\nevent go { play g }'
+    engine = make_engine(text, a=tone(4800, 1000))
+    assert np.allclose(play(engine, 2400), tone(2400, 1000), atol=1e-4)
+    engine.set_time_scale(0.25)
+    amplitude, rest = fit_tone(hear(engine, 5824)[1024:], 250)
+    assert amplitude == pytest.approx(tone(48, 1000).max(), rel=0.01) and np.abs(rest).max() < 1e-3
+
+
+def test_an_absent_wall_is_far_away(meter):
+    engine = meter("wall(nearest).distance / 1000")
+    engine.post_event("go")
+    assert level(engine) == 10
+    madder = akpy.Madder(engine, caster("y_up", front=(5, "wood")))
+    sweep(madder)
+    assert level(engine) == 0.005
+    madder.enabled = False
+    madder.update()
+    assert level(engine) == 10
+
+
+def test_a_wave_does_not_wait_for_an_absent_wall(make_engine):
+    text = """
+        graph g { let echo = wave("a.wav", distance: wall(left).distance), done when echo.all_voices_done }
+        event go { play g }
+    """
+    engine = make_engine(text, a=dc(512, 0.5))
+    playing = engine.post_event("go")
+    assert not hear(engine, 1024).any()
+    engine.update()
+    assert playing.done
+
+
 def test_a_probe_has_the_range_since_it_was_last_read(meter):
     engine = meter("1", "let clock = time, probe(clock)")
     playing = engine.post_event("go")

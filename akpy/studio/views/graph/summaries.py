@@ -16,6 +16,7 @@ SUMMARIES = {
     "is_stopping": "True from the stop on.",
     "time": "The seconds since the first step.",
     "time_step": "The seconds of one step.",
+    "time_scale": "1, or less in slow motion.",
     "distance_to_listener": "How far the game object is from the listener.",
     "is_first_person": "Whether the game object is the player's own.",
     "is_inside": "Whether the listener is under a roof.",
