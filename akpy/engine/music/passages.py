@@ -57,6 +57,8 @@ class Passage(Part):
         self.origin = begins - (arrival.position or 0.0)
         self.exit = self.ends = self.origin + chart.length if chart else math.inf
         self.metronome: Metronome | None = None
+        #: Whether a reload has taken away its segment, or what that leads to. It cannot be played again.
+        self.is_obsolete = False
         #: The histories of random and sequence tracks, before and after its picks.
         self.earlier_takes: Mapping[str, History] = {}
         self.takes: Mapping[str, History] = {}

@@ -60,7 +60,8 @@ class Score(OpenTrack):
         timeline, moment = self._timeline, self._moment()
         timeline.forget_before(peek_at_clock(self.record, self.stage.syncs.peek).at(self.stage.syncs.now))
         timeline.plan(moment)
-        if (present := timeline.present(moment.now)).is_lost and not self._is_stopping:
+        present = timeline.present(moment.now)
+        if present.is_lost and not (self._is_stopping or present.is_obsolete):
             timeline.jump(present, None, moment)
         if timeline.is_endless and self._chain != timeline.passages[-1].arrival.chain:
             timeline.change(self._chain, moment)
@@ -89,8 +90,8 @@ class Score(OpenTrack):
     def seek(self, amount: float, is_share: bool = False, to_cue: bool = False) -> None:
         """Go to a place in the present segment: seconds from its entry, or a share of its length."""
         moment = self._moment()
-        present = self._timeline.present(moment.now)
-        if not (chart := present.chart):
+        present = self._timeline.playable(moment.now)
+        if not (present and (chart := present.chart)):
             return
         position = min(amount * (chart.length if is_share else chart.rate), chart.length)
         if to_cue:

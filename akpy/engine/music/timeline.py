@@ -60,6 +60,11 @@ class Timeline:
         passages, index = self.passages, self.index_at(time)
         return passages[index + (not passages[index].chart and index + 1 < len(passages))]
 
+    def playable(self, time: float) -> Passage | None:
+        """As `present`, but for an obsolete one return the one that is about to take over."""
+        coming = self.passages[self.passages.index(self.present(time)) :]
+        return next((passage for passage in coming if not passage.is_obsolete), None)
+
     def first_point(
         self, point: SyncPoint, soonest: float, first: Passage, after: float = -math.inf
     ) -> float | None:
@@ -166,6 +171,7 @@ class Timeline:
             if present.chart and present.begins <= moment.now < present.exit:
                 self.jump(present, None, moment)
             return
+        present.is_obsolete = True
         arrival = self._arranger.changed(Arrival(None, Cursor(), None), 0.0, chain)
         source = self.passages[self.index_at(moment.now)]
         self._cut(source, arrival, moment.now + moment.lead(arrival), moment, {})

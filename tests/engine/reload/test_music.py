@@ -96,3 +96,14 @@ def test_a_switch_track_follows_its_group_as_a_reload_takes_its_old_takes_away(d
     d.save(text.replace("b.wav", "c.wav").replace("track by", "track renamed by"))
     d.engine.set_switch("g", "y")
     assert plateaus(d.hear(2560))[-1] == 0.4 and not caplog.records
+
+
+def test_a_seek_just_after_its_segment_is_deleted_goes_into_the_one_that_takes_over(desk, caplog):
+    signal = noise(48_000)
+    d = desk(LOOP, a=dc(48_000), b=signal)
+    d.play(2560)
+    d.save('segment b "b.wav" { entry = 0.1 s }\nplaylist song { b, loop = forever }\nevent go { play song }')
+    d.playing.seek(0.4)
+    heard = d.hear(4800)
+    assert not caplog.records
+    assert np.argmax(np.correlate(signal, heard[2400:])) == pytest.approx(24_000 + 2400, abs=2 * DECLICK)
