@@ -38,12 +38,14 @@ class Writer:
         self.sheet = Sheet()
         self._path, self._clock, self._on_fault = path, clock, on_fault
         self._header = {**header, "kinds": {kind.name: kind.fields for kind in KINDS}}
+        self.fault: AkError | None = None
         #: Is called on the thread before each chunk.
         self.on_turn: Callable[[], None] = lambda: None
         try:
             self._file = path.open("wb", buffering=0) if path else None
-        except OSError as error:
-            raise AkError(f"the capture {path} cannot be written: {error.strerror}") from None
+        except (OSError, ValueError) as error:
+            reason, cure = getattr(error, "strerror", error), "name a file in a writable folder"
+            raise AkError(f"the capture {path} cannot be written: {reason}; {cure}") from None
         self._store(_beginning(self._header))
         self._asides: deque[tuple[Listener, Sheet]] = deque()
         self._listeners: list[Listener] = []
@@ -117,7 +119,8 @@ class Writer:
                 rest = rest[self._file.write(rest) :]
         except OSError as error:
             self._close_file()
-            self._on_fault(AkError(f"the capture {self._path} ends here: {error.strerror}"))
+            self.fault = AkError(f"the capture {self._path} ends here: {error.strerror}")
+            self._on_fault(self.fault)
 
     def _close_file(self) -> None:
         file, self._file = self._file, None

@@ -84,6 +84,9 @@ class Replay:
                     engine.note(row["channel"], value, at=row["frame"], **(row["details"] or {}))
             double = None if self.calls_only else _Double(director, self._capture)
             for number, turn in enumerate(self._capture.resolve("turn", self._turns)):
+                if not self._capture.is_whole and self._due[number] >= self.frames:
+                    # These have read notices of blocks that are not mixed here.
+                    break
                 if not (double or turn["commands"]):
                     continue
                 yield from _mix_until(director, double, min(int(self._due[number]), self.frames))

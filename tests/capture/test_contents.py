@@ -287,7 +287,8 @@ def test_a_file_that_cannot_be_written_is_refused(make_engine, tmp_path):
         make_engine(GO, a=dc(10), capture=tmp_path / "nowhere" / "run.akcap")
 
 
-def test_a_full_disk_is_reported_once_and_the_game_plays_on(run, caplog):
+@pytest.mark.parametrize("plays", [3, 0])
+def test_a_full_disk_is_reported_once_even_at_the_close_and_the_game_plays_on(run, caplog, plays):
     engine, _ = run(GO, a=dc(256))
     writer = engine._core.director.syncs.recorder.writer
 
@@ -298,9 +299,10 @@ def test_a_full_disk_is_reported_once_and_the_game_plays_on(run, caplog):
             raise OSError(28, "No space left on device")
 
     writer._file = Full()
-    for _ in range(3):
+    for _ in range(plays):
         assert play(engine, 512)[0] == 0.5
         writer.flush()
+    engine.close()
     [error] = [record.message for record in caplog.records if record.levelno == logging.ERROR]
     assert error.endswith("run.akcap ends here: No space left on device")
 

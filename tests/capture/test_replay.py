@@ -193,6 +193,18 @@ def test_a_cut_off_capture_replays_as_far_as_it_goes(tmp_path, path):
     assert replay.doubts == [f"{path} ends at 0.5 s: the chunk at byte {size} is cut off"]
 
 
+def test_sounds_that_end_just_before_the_cut_leave_the_replay_exact(tmp_path, path):
+    banks = build_project(tmp_path, 'sound a "a.wav"\nevent go { play a }', a=noise(300))
+    with open_engine(banks, capture=path) as engine:
+        heard = np.concatenate([play(engine, 512) for _ in range(30)])
+        engine._core.director.syncs.recorder.writer.flush()
+        data = path.read_bytes()
+    path.write_bytes(data)
+    samples, replay = replayed(path)
+    assert np.array_equal(samples[:, 0], heard[: -RATE // 10])
+    assert replay.doubts == [f"{path} ends at 0.3 s: its engine was not closed"]
+
+
 def test_a_hot_reload_is_named_and_the_calls_are_replayed(tmp_path, path):
     build_project(tmp_path, MIX, a=dc(1000, 0.5), b=dc(1000))
     project = tmp_path / "project"
