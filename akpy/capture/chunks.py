@@ -23,7 +23,7 @@ SECTION = struct.Struct("<HIIII")
 HEADER, NAMES, DETAILS, END = range(0xFF00, 0xFF04)
 
 #: Anything shorter is not worth starting a compressor for.
-_SHORTEST_COMPRESSED = 160
+_SHORTEST_COMPRESSED = 1024
 
 _ARRAY_TYPES = "<f8", "<f4", "<i2", "<i4", "<i8"
 _ARRAY_KEY = "`array"
@@ -50,9 +50,12 @@ class Section(NamedTuple):
 
 
 def pack_chunk(frame: int, sections: Iterable[bytes]) -> bytes:
-    body = b"".join(sections)
-    checked = CHUNK.pack(0, len(body), frame)[4:] + body
-    return zlib.crc32(checked).to_bytes(4, "little") + checked
+    sections = list(sections)
+    size = sum(map(len, sections))
+    checksum = zlib.crc32(CHUNK.pack(0, size, frame)[4:])
+    for section in sections:
+        checksum = zlib.crc32(section, checksum)
+    return b"".join((CHUNK.pack(checksum, size, frame), *sections))
 
 
 def sections_of(body: bytes) -> Iterator[Section]:
@@ -82,19 +85,27 @@ def unpack_rows(section: Section, into: NDArray[np.uint8]) -> None:
 
 def pack_values(tag: int, first: int, values: list[Any]) -> bytes:
     """Store values as JSON, and after a zero byte the numpy arrays in them."""
-    arrays = bytearray()
+    arrays: list[Any] = []
+    stand_ins: dict[int, Any] = {}
+    size = 0
 
     def stand_in(value: Any) -> Any:
-        if isinstance(value, np.ndarray) and value.dtype.str in _ARRAY_TYPES:
-            place = len(arrays)
-            arrays.extend(value.tobytes())
-            return {_ARRAY_KEY: (value.dtype.str, value.shape, place)}
+        nonlocal size
+        if known := stand_ins.get(id(value)):
+            return known
+        if isinstance(value, np.ndarray) and (code := value.dtype.str) in _ARRAY_TYPES:
+            known = stand_ins[id(value)] = {_ARRAY_KEY: (code, value.shape, size)}
+            arrays.append(value if value.flags.c_contiguous and value.size else value.tobytes())
+            size += value.nbytes
+            return known
         return value.tolist() if isinstance(value, np.generic | np.ndarray) else str(value)
 
-    text = json.dumps(values, separators=(",", ":"), default=stand_in)
-    # Samples and positions would take long to compress, and hardly shrink.
-    strategy = None if len(arrays) > len(text) else zlib.Z_DEFAULT_STRATEGY
-    return _pack_section(tag, len(values), first, text.encode() + b"\0" + arrays, strategy)
+    text = json.dumps(values, separators=(",", ":"), default=stand_in, check_circular=False).encode() + b"\0"
+    if size > len(text):
+        # Samples and positions would take long to compress, and hardly shrink.
+        size += len(text)
+        return b"".join((SECTION.pack(tag, len(values), first, size, size), text, *arrays))
+    return _pack_section(tag, len(values), first, b"".join((text, *arrays)), zlib.Z_DEFAULT_STRATEGY)
 
 
 def unpack_values(section: Section) -> list[Any]:
@@ -117,9 +128,9 @@ def unpack_values(section: Section) -> list[Any]:
     return values
 
 
-def _pack_section(tag: int, count: int, first: int, data: bytes, strategy: int | None) -> bytes:
+def _pack_section(tag: int, count: int, first: int, data: bytes, strategy: int) -> bytes:
     stored = data
-    if strategy is not None and len(data) >= _SHORTEST_COMPRESSED:
+    if len(data) >= _SHORTEST_COMPRESSED:
         # A small window and little memory, as clearing those would take longer than the work.
         compressor = zlib.compressobj(1, zlib.DEFLATED, -11, 4, strategy)
         stored = min(data, compressor.compress(data) + compressor.flush(), key=len)

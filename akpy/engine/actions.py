@@ -84,7 +84,7 @@ class ActionRunner:
             emitter = self._space.copy_at(instance.game_object.emitter, instance.place, stage.buses.addresses)
             instance.own_scope(emitter)
         if stage.syncs.recorder:
-            stage.syncs.recorder.post(instance, stage.syncs.now, "posted")
+            stage.syncs.recorder.begin_post(instance)
         seed = mix(self._seed, instance.id)
         leader = after.root if after else None
         play = event.actions[0] if len(event.actions) == 1 and not (event.cooldown or event.limit) else None

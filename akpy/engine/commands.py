@@ -25,7 +25,7 @@ class CommandQueue:
                 self._director.direct()
             else:
                 self._waiting_since = None
-                self._director.direct(self._take(len(self.waiting)))
+                self._director.direct(self._take(count) if (count := len(self.waiting)) else ())
 
     def pause(self) -> None:
         with self._director.lock:

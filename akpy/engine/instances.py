@@ -130,7 +130,7 @@ class Instance:
 
     def finish(self, stage: Stage, frame: int) -> None:
         if stage.syncs.recorder:
-            stage.syncs.recorder.post(self, frame, "ended")
+            stage.syncs.recorder.end_post(self, frame)
         if self.on_end:
             stage.due.append((self.on_end, EndInfo(frame, self.id)))
         del stage.instances[self.id], self.game_object.instances[self.id]

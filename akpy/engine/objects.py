@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, cast
 
 from akpy.engine import arguments
 from akpy.engine.callbacks import (
-    NO_MUSIC_CALLBACKS,
     BeatInfo,
     CueInfo,
     EndInfo,
@@ -78,10 +77,11 @@ class GameObject(Placed):
         """
         core = self._core
         self._check_open()
-        on_music = on_entry, on_bar, on_beat, on_cue, on_exit
-        has_music = on_music != NO_MUSIC_CALLBACKS
+        on_music = None
+        if not (on_entry is on_bar is on_beat is on_exit is None and on_cue is None):
+            on_music = MusicCallbacks(on_entry, on_bar, on_beat, on_cue, on_exit)
         for callback in (
-            (on_start, on_end, on_marker, *on_music) if has_music else (on_start, on_end, on_marker)
+            (on_start, on_end, on_marker, *on_music) if on_music else (on_start, on_end, on_marker)
         ):
             if callback is not None and not callable(callback):
                 raise AkError(f"a callback must be a function of one argument, not {callback!r}")
@@ -102,8 +102,8 @@ class GameObject(Placed):
         values = None if inputs is None else first_inputs(core, event, inputs)
         instance = Instance(next(core.playing_ids), event, self._scope, on_start, on_marker, on_end)
         instance.place, instance.sources, instance.inputs = place, clips, values
-        if has_music:
-            instance.on_music = MusicCallbacks(*on_music)
+        if on_music:
+            instance.on_music = on_music
         core.queue.waiting.append((core.director.actions.post, (instance, frame, after and after._instance)))
         return Playing(core, instance, self._owner)
 

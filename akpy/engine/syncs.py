@@ -162,7 +162,7 @@ class Syncs:
         if scope.switches.get(group) != value:
             scope.switches[group] = value
             if self.recorder:
-                self.recorder.sheet.put("switch", self.now, scope.number, group, value)
+                self.recorder.switch(scope, group, value)
             if scope.tests:
                 self._retest(scope, GroupRef(GroupKind.SWITCH, group), value, self.now)
             self._unsettle(self.now)

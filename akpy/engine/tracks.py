@@ -128,7 +128,7 @@ class Track:
         stage = self.stage
         for child in list(self.children):
             child.release()
-        if stage.syncs.recorder:
+        if stage.syncs.recorder and self.record.next_ordinal < self.next_ordinal:
             for item in self.queued:
                 if item.record.ordinal >= self.record.next_ordinal:
                     item.note_cancelled()

@@ -45,6 +45,9 @@ class Calls:
     def __init__(self, director: Director, sheet: Sheet) -> None:
         self._sheet, self._names, self._add = sheet, sheet.names, sheet.rows["call"].append
         self._syncs = syncs = director.syncs
+        self._post_event, self._set_position, self._set_rtpc, self._switch = (
+            sheet.names[call] for call in ("post_event", "set_position", "set_rtpc", "set_switch")
+        )
         self._surroundings: object = {}, False
         #: The row of `turn` that is written next.
         self.turn = 0
@@ -103,20 +106,23 @@ class Calls:
         callbacks = (instance.on_start is not None) + 2 * (instance.on_marker is not None)
         if instance.on_music is not NO_MUSIC_CALLBACKS:
             callbacks += sum(4 << bit for bit, each in enumerate(instance.on_music) if each)
-        details = None
+        details = NO_DETAILS
         if instance.place or instance.inputs or instance.sources:
-            details = {
+            extras = {
                 "position": instance.place,
                 "inputs": {name: value.goal for name, value in (instance.inputs or {}).items()},
                 "sources": {key: _source(clip) for key, clip in (instance.sources or {}).items()},
             }
+            details = self._sheet.details(extras)
         (event, bank), number = instance.event, instance.game_object.number
-        leader = after.id if after else 0
-        self.put("post_event", number, instance.id, event.name, "", at, leader, callbacks, bank.load, details)
+        now, what, name = self._syncs.now, self._post_event, self._names[event.name]
+        leader, load = after.id if after else 0, bank.load
+        self._add(
+            _pack(now, self.turn, what, number, instance.id, name, 0, at, leader, callbacks, load, details)
+        )
 
     def _move(self, emitter: Emitter, place: Vector) -> None:
-        x, y, z = place
-        what = self._names["set_position"]
+        (x, y, z), what = place, self._set_position
         self._add(_pack(self._syncs.now, self.turn, what, emitter.number, 0, 0, 0, x, y, z, 0, NO_DETAILS))
 
     def _move_all(self, crowd: Crowd, places: NDArray[Any], fronts: NDArray[Any] | None) -> None:
@@ -132,15 +138,14 @@ class Calls:
                 self.put(call, emitter.number, x=x, y=y, z=z)
 
     def _set_parameter(self, scope: Scope, parameter: Parameter, value: float, fade: Fade) -> None:
-        now, names = self._syncs.now, self._names
-        what, name = names["set_rtpc"], names[parameter.name]
+        now, what, name = self._syncs.now, self._set_rtpc, self._names[parameter.name]
         self._add(
             _pack(now, self.turn, what, scope.number, 0, name, 0, value, fade.seconds, 0, 0, NO_DETAILS)
         )
 
     def _set_switch(self, scope: Scope, group: str, value: str) -> None:
         now, names = self._syncs.now, self._names
-        what, name, text = names["set_switch"], names[group], names[value]
+        what, name, text = self._switch, names[group], names[value]
         self._add(_pack(now, self.turn, what, scope.number, 0, name, text, 0, 0, 0, 0, NO_DETAILS))
 
     def _set_playing_parameter(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -48,14 +49,14 @@ class Gauges:
         #: The most commands of one turn since the last row.
         self.most_commands = 0
         self._tags: dict[int, tuple[int, int, int]] = {}
-        self._buses: dict[int, int] = {}
+        #: The IDs of the buses in order, and their names.
+        self._bus_ids = self._bus_names = np.zeros(1, np.int64)
+        #: What the banks' audio takes, and for how many arrays and loads that was added up.
+        self._media: tuple[int, object] = 0, None
+        self.loads = 0
         self._censuses: list[tuple[Tap, int, Callable[[bytes], None]]] = []
         self._lock = threading.RLock()
         self._tap = self._monitor.open(changes=True, meters=True, on_full=self.collect)
-        # A capture holds no loudness, whose filter is the costliest of the taps.
-        with self._monitor.lock:
-            del self._tap.waiting["powers"]
-            self._monitor._switch()
 
     def collect(self) -> None:
         with self._lock:
@@ -128,22 +129,37 @@ class Gauges:
         return self._tags[tag]
 
     def _levels(self, entries: NDArray[Any]) -> bytes:
-        buses, channels = entries["bus"].tolist(), self._core.catalog.format[1]
-        if not self._buses.keys() >= set(buses):
-            known = {
-                get_id(name): self._sheet.names[name] for name in list(self._core.director.buses.definitions)
-            }
-            self._buses = dict.fromkeys(buses, 0) | self._buses | known
+        buses, channels = entries["bus"], self._core.catalog.format[1]
+        places = self._bus_ids.searchsorted(buses)
+        if self._bus_ids.take(places, mode="clip").tobytes() != buses.tobytes():
+            self._learn_buses(buses.tolist())
+            places = self._bus_ids.searchsorted(buses)
         rows = np.empty(len(entries), DTYPES["level"])
-        rows["frame"], rows["bus"] = entries["frame"], list(map(self._buses.__getitem__, buses))
+        rows["frame"], rows["bus"] = entries["frame"], self._bus_names.take(places)
         for field in ("peak", "rms"):
-            rows[field] = entries[field][:, :channels].T.copy().max(axis=0)
+            rows[field] = functools.reduce(np.maximum, entries[field].T[:channels])
         return rows.tobytes()
+
+    def _learn_buses(self, ids: list[int]) -> None:
+        """Those that a reload has removed keep their names."""
+        names = dict.fromkeys(ids, 0) | dict(
+            zip(self._bus_ids.tolist(), self._bus_names.tolist(), strict=True)
+        )
+        names |= {
+            get_id(name): self._sheet.names[name] for name in list(self._core.director.buses.definitions)
+        }
+        self._bus_ids, self._bus_names = np.array(sorted(names.items()), np.int64).T.copy()
+
+    def _media_bytes(self) -> int:
+        audio = self._core.catalog.audio
+        if (edition := (audio.count_arrays(), self.loads)) != self._media[1]:
+            self._media = audio.memory_bytes(), edition
+        return self._media[0]
 
     def _put_status(self, entries: NDArray[Any]) -> None:
         director, loads = self._core.director, entries.tolist()
         state, (streams, stream_bytes) = director.mixer.state, director.streams.census()
-        held = len(director.stage.instances), streams, self._core.catalog.audio.memory_bytes() + stream_bytes
+        held = len(director.stage.instances), streams, self._media_bytes() + stream_bytes
         queues, self.most_commands = (self.most_commands, director.mixer.batches_in_flight), 0
         counts = (
             state.stolen,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime
 import functools
+import logging
 import platform
 import weakref
 from collections.abc import Iterable, Iterator, Mapping
@@ -36,8 +37,10 @@ _APPLIED, _MARKER = int(Report.APPLIED), int(Report.MARKER)
 _MOST_REMEMBERED_MESSAGES = 1000
 _LOOKS_A_SECOND = 20
 
+_logger = logging.getLogger("akpy")
+
 _pack_turn, _pack_batch, _pack_reading = PACKERS["turn"], PACKERS["batch"], PACKERS["reading"]
-_pack_post, _pack_parameter = PACKERS["post"], PACKERS["parameter"]
+_pack_post, _pack_parameter, _pack_switch = PACKERS["post"], PACKERS["parameter"], PACKERS["switch"]
 
 
 @functools.cache
@@ -76,6 +79,7 @@ class Recorder:
         self.writer = Writer(path, header, self._mixed, director.stage.faults.append)
         self.sheet = sheet = self.writer.sheet
         self._names, self._rows = sheet.names, sheet.rows
+        self._posted, self._ended = sheet.names["posted"], sheet.names["ended"]
         self.calls, self.choices, self._gauges = Calls(director, sheet), Choices(sheet), Gauges(core, sheet)
         self.writer.on_turn = self._gauges.collect
         #: The items that this turn has queued.
@@ -102,6 +106,9 @@ class Recorder:
             self._catalog.on_load = self._catalog.on_reload = None
         self._gauges.close()
         self.writer.close()
+        if self.writer.fault in self._stage.faults:
+            # No `update` is left to pass it on.
+            _logger.error("%s", self.writer.fault)
 
     def add_listener(self, listener: Listener) -> None:
         """Not under the lock, as it waits for the disk."""
@@ -122,46 +129,68 @@ class Recorder:
 
     def take_turn(self, commands: Iterable[Command], is_offline: bool) -> None:
         """Have the director take its turn, and write all that a replay needs to take the same."""
-        director, syncs, readings = self._director, self._syncs, self._readings
+        director, mixer, state, syncs = self._director, self._mixer, self._state, self._syncs
         # Those so far were for the game's questions.
-        readings.clear()
+        (readings := self._readings).clear()
         self._notices = self._commands = late = 0
-        is_unsettled = syncs.unsettled_until >= 0
-        batch = -1
+        is_unsettled, now, batch = syncs.unsettled_until >= 0, state.next_block, -1
         try:
-            director.take_turn(self._state.next_block, self.counted(), commands and self._written(commands))
-            batch = self._commit()
+            notices = () if state.notices_staged == mixer.notices_read else self.counted()
+            director.take_turn(now, notices, commands and self._written(commands))
+            if mixer.commit():
+                batch = self._applied + mixer.batches_in_flight - 1
             if is_offline:
                 early = self._notices
-                director.mixer.drain()
-                director.read_notices(self.counted())
+                mixer.drain()
+                director.read_notices(() if state.notices_staged == mixer.notices_read else self.counted())
                 late = self._notices - early
         finally:
-            if self._notices or self._commands or readings or is_unsettled or batch >= 0:
-                self._end_turn(batch, late)
-        if syncs.now >= self._next_look:
-            self._look(syncs.now)
+            notice_count, command_count = self._notices, self._commands
+            if notice_count or command_count or readings or is_unsettled or batch >= 0:
+                if self.planned:
+                    self._note_planned(now)
+                if command_count > self._gauges.most_commands:
+                    self._gauges.most_commands = command_count
+                if readings:
+                    self._rows["reading"] += readings
+                lead, early = self._stage.alarm_lead, notice_count - late
+                row = _pack_turn(now, lead, early, command_count, len(readings), late, batch, False)
+                self._rows["turn"].append(row)
+                self.calls.turn += 1
+        if now >= self._next_look:
+            self._look(now)
 
     def commit_between_turns(self, has_commands: bool) -> None:
         """Commit what streams need. `has_commands` says that the last turn left some of its own."""
-        batch = self._commit()
+        batch = self._applied + self._mixer.batches_in_flight - 1 if self._mixer.commit() else -1
         if has_commands:
             self._rows["turn"].append(_pack_turn(self._syncs.now, 0, 0, 0, 0, 0, batch, True))
             self.calls.turn += 1
 
     def counted(self) -> Notices:
-        """Return the mixer's notices. Markers are not counted, as they can be lost and decide nothing."""
-        mixer = self._director.mixer
-        return () if self._state.notices_staged == mixer.notices_read else self._counted(mixer.notices())
+        """Yield the mixer's notices. Markers are not counted, as they can be lost and decide nothing."""
+        for notice in self._mixer.notices():
+            if (report := notice[0]) == _APPLIED:
+                self._rows["batch"].append(_pack_batch(notice[2]))
+                self._applied += 1
+            else:
+                if report != _MARKER:
+                    self._notices += 1
+                yield notice
 
-    def post(self, instance: Instance, frame: int, change: str) -> None:
-        names, number = self._names, instance.game_object.number
-        if change == "posted":
-            self._gauges.objects[instance.id] = number
-        else:
-            self._gauges.ended.append(instance.id)
-        event = names[instance.event.definition.name]
-        self._rows["post"].append(_pack_post(frame, instance.id, number, event, names[change]))
+    def begin_post(self, instance: Instance) -> None:
+        number = self._gauges.objects[instance.id] = instance.game_object.number
+        event = self._names[instance.event.definition.name]
+        self._rows["post"].append(_pack_post(self._syncs.now, instance.id, number, event, self._posted))
+
+    def end_post(self, instance: Instance, frame: int) -> None:
+        self._gauges.ended.append(instance.id)
+        number, event = instance.game_object.number, self._names[instance.event.definition.name]
+        self._rows["post"].append(_pack_post(frame, instance.id, number, event, self._ended))
+
+    def switch(self, scope: Scope, group: str, value: str) -> None:
+        names = self._names
+        self._rows["switch"].append(_pack_switch(self._syncs.now, scope.number, names[group], names[value]))
 
     def silence(self, instance: Instance, subject: str, reason: str) -> None:
         self.sheet.put("silence", self._syncs.now, instance.id, subject, reason, "", "")
@@ -200,15 +229,6 @@ class Recorder:
         self._readings.append(_pack_reading(value))
         return float(value)
 
-    def _counted(self, notices: Notices) -> Notices:
-        for notice in notices:
-            if notice[0] == _APPLIED:
-                self._rows["batch"].append(_pack_batch(notice[2]))
-                self._applied += 1
-            else:
-                self._notices += notice[0] != _MARKER
-                yield notice
-
     def _written(self, commands: Iterable[Command]) -> Iterator[Command]:
         writers = self.calls.writers
         for command in commands:
@@ -219,23 +239,12 @@ class Recorder:
                 self.calls.put(getattr(command[0], "__name__", "unknown").strip("_"))
             yield command
 
-    def _commit(self) -> int:
-        """Return the row of `batch` that will say when it took effect, or -1 if there was nothing."""
-        return self._applied + self._mixer.batches_in_flight - 1 if self._mixer.commit() else -1
-
-    def _end_turn(self, batch: int, late: int) -> None:
-        now, readings = self._syncs.now, self._readings
+    def _note_planned(self, now: int) -> None:
         for item in self.planned:
             self.choices.note(item, now)
             if isinstance(item.track, GraphTrack):
                 self._probes.tracks[item.track] = None
         self.planned.clear()
-        if self._commands > self._gauges.most_commands:
-            self._gauges.most_commands = self._commands
-        self._rows["reading"] += readings
-        counts = self._notices - late, self._commands, len(readings), late
-        self._rows["turn"].append(_pack_turn(now, self._stage.alarm_lead, *counts, batch, False))
-        self.calls.turn += 1
 
     def _look(self, now: int) -> None:
         """Write what no notice tells of."""
@@ -275,6 +284,7 @@ class Recorder:
             reading.language or "",
             digest_of(self._catalog.folder, bank.name),
         )
+        self._gauges.loads += 1
         self._gauges.sounds |= put_sounds(sheet, frame, bank)
 
     def _follow(self, scope: Scope) -> None:

@@ -26,7 +26,7 @@ class Gauges:
 
     def __init__(self, core: Core, own: Scope) -> None:
         self._core, self._own = core, own
-        self._tap = core.director.monitor.open(meters=True, census=_CENSUS_SECONDS)
+        self._tap = core.director.monitor.open(meters=True, powers=True, census=_CENSUS_SECONDS)
         self.loudness = Loudness()
         self._began: dict[int, int] = {}
 

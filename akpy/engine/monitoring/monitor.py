@@ -28,8 +28,8 @@ _PERIOD_SECONDS = 0.025
 #: How long a recording's writer may be held up.
 _OUTPUT_SECONDS = 8
 
-#: Offline, the tapes are read at least this often.
-_OFFLINE_SECONDS = 0.5
+#: Offline, the tapes are read once they hold this much, which is looked at twice as often.
+_OFFLINE_SECONDS = 1
 
 _id_of = functools.cache(get_id)
 
@@ -40,6 +40,8 @@ _TAPES: dict[str, tuple[Any, int]] = {
     "loads": (LoadEntry, 1 << 10),
     "powers": (PowerEntry, 1 << 10),
 }
+
+_NO_ENTRIES = {name: np.empty(0, entry) for name, (entry, _) in _TAPES.items()}
 
 
 class Taken(NamedTuple):
@@ -71,7 +73,7 @@ class Tap:
             self._monitor.pump()
             waiting, self.waiting = self.waiting, {name: [] for name in self.waiting}
             lost, self.lost = self.lost, 0
-        return Taken(*(_joined(waiting.get(name), entry) for name, (entry, _) in _TAPES.items()), lost)  # type: ignore[call-arg, arg-type]
+        return Taken(*(_joined(waiting.get(name), none) for name, none in _NO_ENTRIES.items()), lost)  # type: ignore[call-arg, arg-type]
 
     def close(self) -> None:
         self._monitor.remove(self)
@@ -84,25 +86,28 @@ class Monitor:
         self._mixer, self._buses, self.labels, self._offline = mixer, buses, labels, offline
         self.lock = threading.RLock()
         self.is_on = False
+        self._offline_frames = int(_OFFLINE_SECONDS * mixer.state.sample_rate)
         self._taps: list[Tap] = []
         self._tapes: dict[str, TapeHost] = {}
         self._output: TapeHost | None = None
         self._recording: Recording | None = None
-        self._lost = self._kept_up_at = 0
+        self._lost = self._pumped_at = self._recorded_at = 0
 
     def open(
         self,
         *,
         changes: bool = False,
         meters: bool = False,
+        powers: bool = False,
         census: float = 0.0,
         on_full: Callable[[], None] | None = None,
     ) -> Tap:
-        """`meters` is for levels, loads and powers, and `census` the seconds between lists of all voices.
+        """`meters` is for levels and loads, and `census` the seconds between lists of all voices.
 
-        Offline, `render` calls `on_full` twice for each second, so that a long one need not pile up.
+        Offline, `render` calls `on_full` when a second has gone unread, so that a long one need not pile up.
         """
-        names = ["changes"] * changes + ["census"] * (census > 0) + ["levels", "loads", "powers"] * meters
+        names = ["changes"] * changes + ["census"] * (census > 0) + ["levels", "loads"] * meters
+        names += ["powers"] * powers
         with self.lock:
             self.pump()
             if not self._tapes:
@@ -137,6 +142,7 @@ class Monitor:
 
     def pump(self) -> None:
         with self.lock:
+            self._pumped_at = self._mixer.state.next_block
             for name, tape in self._tapes.items():
                 if tape.is_on and len(entries := tape.read()):
                     for tap in self._taps:
@@ -149,17 +155,16 @@ class Monitor:
 
     def keep_up(self) -> int:
         """Before an offline render: make room, and return how many frames may be mixed."""
-        state = self._mixer.state
-        frames = int(_OFFLINE_SECONDS * state.sample_rate)
-        if state.next_block - self._kept_up_at >= frames:
-            self._kept_up_at = state.next_block
+        now, most = self._mixer.state.next_block, self._offline_frames
+        if now - self._pumped_at >= most:
             self.pump()
             for tap in list(self._taps):
                 if tap.on_full:
                     tap.on_full()
-            if self._recording:
-                self._recording.write()
-        return frames
+        if self._recording and now - self._recorded_at >= most // 2:
+            self._recorded_at = now
+            self._recording.write()
+        return most // 2
 
     def close(self) -> None:
         if self._recording:
@@ -181,5 +186,10 @@ class Monitor:
         self.is_on = bool(self._taps or self._recording)
 
 
-def _joined(parts: list[NDArray[Any]] | None, entry: Any) -> NDArray[Any]:
-    return np.concatenate(parts) if parts else np.empty(0, entry)
+def _joined(parts: list[NDArray[Any]] | None, none: NDArray[Any]) -> NDArray[Any]:
+    # As bytes, since numpy would compare the parts' types field by field.
+    return (
+        np.frombuffer(bytearray().join(part.view(np.uint8).data for part in parts), none.dtype)
+        if parts
+        else none
+    )

@@ -47,6 +47,9 @@ class AudioLibrary:
         compile_graphs(loaded, check, earlier)
         return loaded
 
+    def count_arrays(self) -> int:
+        return len(self.resident) + len(self._unshared)
+
     def memory_bytes(self) -> int:
         # Unlike `values`, this is safe while another thread adds to them.
         arrays = [reference() for held in (self.resident, self._unshared) for reference in held.valuerefs()]

@@ -120,7 +120,7 @@ def test_taps_change_no_sample_and_no_notice(make_engine, tmp_path):
     for is_tapped in (False, True):
         engine = make_engine(text, a=noise(3000), b=noise(2000, seed=1))
         if is_tapped:
-            monitor_of(engine).open(changes=True, meters=True, census=0.01)
+            monitor_of(engine).open(changes=True, meters=True, powers=True, census=0.01)
             monitor_of(engine).record(tmp_path / "out.wav")
         samples = np.concatenate([play(engine, 30_001) for _ in range(4)])
         results.append((samples.tobytes(), engine._core.director.mixer.notices_read))
@@ -162,7 +162,7 @@ def test_each_bus_is_metered_after_its_volume_and_no_peak_is_missed(make_engine)
 
 def measure(make_engine, signal, **options):
     engine = make_engine('sound a "a.wav"\nevent go { play a }', a=signal, **{"channels": 2, **options})
-    tap, loudness = monitor_of(engine).open(meters=True), Loudness()
+    tap, loudness = monitor_of(engine).open(powers=True), Loudness()
     play(engine, len(signal) * engine.sample_rate // RATE)
     loudness.add(tap.read().powers["power"])
     return loudness
