@@ -1,16 +1,18 @@
 """What a capture costs: the engine's CPU time, the size of two hours, and the time to open those."""
 
-import contextlib
 import io
-import statistics
+import multiprocessing
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing, redirect_stdout
 from pathlib import Path
 
 import numpy as np
 
 import akpy
+from akpy.capture.chunks import CHUNK, SIGNATURE
 from akpy.capture.kinds import KINDS
 from akpy.capture.reader import read_capture
 from benchmarks.figures import Figure
@@ -21,7 +23,10 @@ from demos.journal import Journal
 
 PROJECT = Path(__file__).parent.parent / "authoring" / "boy"
 FRAME_RATE = 60
-LIVE_SECONDS, OFFLINE_SECONDS, HOURS = 30, 60, 2
+LIVE_SECONDS, OFFLINE_SECONDS = 25, 60
+
+#: Two hours are made of ten minutes, twelve times over.
+PLAYED_SECONDS, REPEATS = 600, 12
 
 OBJECTS, LOOPS, POSTS_A_FRAME = 200, 200, 3
 HEAVY = """
@@ -39,20 +44,20 @@ event step { play step }
 """
 
 #: Plays one frame of a game at each step, but for `update()`.
-Scene = Callable[[akpy.Engine], Iterator[object]]
+Scene = Callable[[akpy.Engine], Generator[object, None, None]]
 
 
-def the_boy(engine: akpy.Engine) -> Iterator[object]:
+def the_boy(engine: akpy.Engine) -> Generator[object, None, None]:
     """His demo, again and again."""
     while True:
-        with contextlib.closing(Game(engine, Journal(engine))) as game:
+        with closing(Game(engine, Journal(engine))) as game:
             for controls in script(game):
                 game.update(controls, 1 / FRAME_RATE)
                 yield None
         engine.stop_all()
 
 
-def a_heavy_scene(engine: akpy.Engine) -> Iterator[object]:
+def a_heavy_scene(engine: akpy.Engine) -> Generator[object, None, None]:
     engine.load_bank("main")
     random = np.random.default_rng(1)
     things, places = [engine.game_object() for _ in range(OBJECTS)], random.uniform(-40, 40, (OBJECTS, 3))
@@ -73,6 +78,10 @@ class Run:
         self.engine = akpy.Engine(banks, offline=not is_live, device="none", seed=1, capture=capture)
         self._frames, self._is_live = scene(self.engine), is_live
 
+    def close(self) -> None:
+        self._frames.close()
+        self.engine.close()
+
     def play_a_second(self) -> float:
         """Return the CPU seconds of all threads, less the game's own. A chunk is written, as it would be."""
         engine, in_game, began = self.engine, 0.0, time.process_time()
@@ -87,21 +96,31 @@ class Run:
         return time.process_time() - began - in_game
 
 
+def _play_live(banks: Path, scene: Scene, capture: Path | None) -> list[float]:
+    with redirect_stdout(io.StringIO()), closing(Run(banks, scene, capture, True)) as run:
+        return [run.play_a_second() for _ in range(LIVE_SECONDS)]
+
+
 def added_time(banks: Path, scene: Scene, path: Path, is_live: bool) -> float:
-    """Return the percent. Offline the two runs take turns, so that a busy moment slows both."""
-    with contextlib.ExitStack() as stack:
-        seconds = []
-        if is_live:
-            for capture in (None, path):
-                with (run := Run(banks, scene, capture, is_live)).engine:
-                    seconds.append([run.play_a_second() for _ in range(LIVE_SECONDS)])
-            pairs: list[tuple[float, ...]] = list(zip(*seconds, strict=True))
-        else:
-            runs = [Run(banks, scene, capture, is_live) for capture in (None, path)]
-            for run in runs:
-                stack.enter_context(run.engine)
-            pairs = [tuple(run.play_a_second() for run in runs) for _ in range(OFFLINE_SECONDS)]
-    return 100 * statistics.median(captured / plain - 1 for plain, captured in pairs[1:])
+    """Return the percent. So that a busy moment slows both, the runs are side by side, or take turns."""
+    if is_live:
+        with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+            seconds = list(zip(*pool.map(_play_live, [banks] * 2, [scene] * 2, (None, path)), strict=True))
+    else:
+        runs = [Run(banks, scene, capture, is_live) for capture in (None, path)]
+        with closing(runs[0]), closing(runs[1]):
+            seconds = [tuple(run.play_a_second() for run in runs) for _ in range(OFFLINE_SECONDS)]
+    # The first second loads the banks.
+    plain, captured = np.sum(seconds[1:], axis=0)
+    return 100 * float(captured / plain - 1)
+
+
+def _repeat(path: Path, times: int) -> None:
+    """Repeat all chunks of a capture but its header and its end."""
+    data, starts = path.read_bytes(), [SIGNATURE.size]
+    while starts[-1] < len(data):
+        starts.append(starts[-1] + CHUNK.size + CHUNK.unpack_from(data, starts[-1])[1])
+    path.write_bytes(data[: starts[1]] + data[starts[1] : starts[-2]] * times + data[starts[-2] :])
 
 
 def _figures(folder: Path) -> Iterator[Figure]:
@@ -113,9 +132,10 @@ def _figures(folder: Path) -> Iterator[Figure]:
                 percent = added_time(its_banks, scene, path, is_live)
                 yield Figure(f"{name}, {manner}: CPU time that a capture adds", percent, "%", at_most=5)
 
-    with (run := Run(banks, the_boy, path, is_live=False)).engine:
-        for _ in range(HOURS * 3600):
+    with closing(Run(banks, the_boy, path, is_live=False)) as run:
+        for _ in range(PLAYED_SECONDS):
             run.play_a_second()
+    _repeat(path, REPEATS)
     yield Figure("two hours of the boy: size", path.stat().st_size / 1e6, "MB", at_most=100)
     start = time.perf_counter()
     capture = read_capture(path)
@@ -132,7 +152,7 @@ def measure() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder:
         figures = _figures(Path(folder))
         while True:
-            with contextlib.redirect_stdout(io.StringIO()):
+            with redirect_stdout(io.StringIO()):
                 figure = next(figures, None)
             if figure is None:
                 return
