@@ -20,7 +20,3 @@ def chromium() -> Iterator[Browser]:
     options = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=find_chromium(), args=options)
-
-
-if __name__ == "__main__" and not find_chromium():
-    raise SystemExit(MISSING)

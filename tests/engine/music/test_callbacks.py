@@ -2,13 +2,15 @@
 
 import gc
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import akpy
 from tests.engine.music.sheet import TURN, frames_of
-from tests.rig import DECLICK, RATE, hear, noise, play
+from tests.rig import DECLICK, RATE, build_project, hear, noise, open_engine, play
+from tests.system.children import output_of
 
 TEXT = """
 state_group mood { calm, tense }
@@ -93,23 +95,29 @@ def test_beats_count_from_the_entry_in_the_notes_of_the_meter(make):
     assert (frames_of(beats), frames_of(bars)) == (list(range(24_000, 120_000, 16_000)), [24_000])
 
 
-def test_minutes_of_music_leave_no_garbage(make):
-    engine, counts = make(block_size=1024), []
+def count_garbage(banks):
+    """Print what the collector finds after minutes of music, and by how many the objects have grown."""
+    engine, counts = open_engine(Path(banks), block_size=1024), []
     playing = engine.post_event("score", **dict.fromkeys(KINDS, lambda info: None))
     hear(engine, RATE)
     gc.collect()
     gc.disable()
-    try:
-        for _ in range(4):
-            for turn in range(36):
-                engine.set_state("mood", "calm" if turn % 12 < 8 else "tense")
-                hear(engine, RATE)
-                playing.segment()
-            counts.append(len(gc.get_objects()))
-        assert gc.collect() == 0
-    finally:
-        gc.enable()
-    assert counts[-1] - counts[1] < 100
+    for _ in range(4):
+        for turn in range(36):
+            engine.set_state("mood", "calm" if turn % 12 < 8 else "tense")
+            hear(engine, RATE)
+            playing.segment()
+        counts.append(len(gc.get_objects()))
+    print(gc.collect(), counts[-1] - counts[1])
+
+
+def test_minutes_of_music_leave_no_garbage(tmp_path):
+    # In a process of its own, as the threads of other tests make garbage too.
+    code = "import sys, tests.engine.music.test_callbacks as t; t.count_garbage(sys.argv[1])"
+    garbage, growth = map(
+        int, output_of("-c", code, build_project(tmp_path, TEXT, a=noise(3 * RATE))).split()
+    )
+    assert garbage == 0 and growth < 100
 
 
 def test_a_segment_is_described_from_its_pre_entry_on(make):

@@ -127,6 +127,17 @@ def test_the_palette_adds_a_node_whose_constants_and_name_are_edited(project, vi
     assert file.read_text() == TEXT.replace('let body = wave("a.wav", rate: 1)', wanted)
 
 
+def test_a_name_that_is_half_typed_outlasts_a_redraw(project, visit):
+    file, page = project(TEXT, a=dc(4800)), visit("graph")
+    node(page, "body").get_by_text("body", exact=True).click()
+    page.keyboard.press("F2")
+    page.keyboard.type("tor")
+    file.write_text(TEXT.replace("Half as loud", "Edited elsewhere"))
+    expect(page.locator(".graph-view .text")).to_contain_text("Edited elsewhere")
+    page.keyboard.type("so\n")
+    expect(node(page, "torso")).to_contain_class("selected")
+
+
 #: The first play may have to compile.
 PATIENCE = 60_000
 

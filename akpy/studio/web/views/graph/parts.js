@@ -41,24 +41,32 @@ export function svg(tag, attributes = {}, ...children) {
   return element;
 }
 
+// A field that is removed loses the focus, which must not save what is only half typed.
+let isRedrawing = false;
+
 /** A field that saves on Enter or on leaving it. `field` names it, so that it keeps the focus through a redraw. */
 export function textField(field, value, save, properties = {}) {
   const onkeydown = (event) => {
-    if (event.key === "Escape") input.value = value ?? "";
+    if (event.key === "Escape") input.value = input.dataset.saved;
     if (["Escape", "Enter"].includes(event.key)) return input.blur();
     const direction = { ArrowUp: 1, ArrowDown: -1 }[event.key];
     const next = direction && nudged(input.value || input.placeholder, direction * (event.shiftKey ? 10 : 1));
     if (!next) return;
     event.preventDefault();
-    save((input.value = next));
+    input.value = next;
+    commit();
   };
-  const onchange = () => input.isConnected && save(input.value);
+  const commit = () => {
+    if (!isRedrawing && input.value !== input.dataset.saved) save((input.dataset.saved = input.value));
+  };
   const input = h("input", {
     value: value ?? "",
     spellcheck: false,
     "data-field": field,
     onkeydown,
-    onchange,
+    "data-saved": value ?? "",
+    onchange: commit,
+    onblur: commit,
     ...properties,
   });
   return input;
@@ -70,13 +78,22 @@ function nudged(text, steps) {
   return digits && (Number(digits) + steps / 10 ** fraction.length).toFixed(fraction.length) + unit;
 }
 
-/** Redraws, and gives the focus back to the field that had it. */
+/** Redraws, and gives the focus back to the field that had it, with what was being typed there. */
 export function keepingFocus(root, redraw) {
-  const field = root.contains(document.activeElement) && document.activeElement.dataset.field;
-  redraw();
+  const old = document.activeElement;
+  const field = root.contains(old) && old.dataset.field;
+  isRedrawing = true;
+  try {
+    redraw();
+  } finally {
+    isRedrawing = false;
+  }
   const again = field && [...root.querySelectorAll("input")].find((each) => each.dataset.field === field);
   again?.focus?.({ preventScroll: true });
-  again?.select?.();
+  const saved = old?.dataset.saved;
+  if (!again || saved === undefined || again.dataset.saved !== saved || old.value === saved) return again?.select?.();
+  again.value = old.value;
+  again.setSelectionRange(old.selectionStart, old.selectionEnd);
 }
 
 const FACTORS = { ms: 0.001, khz: 1000, bpm: 1 / 60, cents: 0.01, "%": 0.01 };
