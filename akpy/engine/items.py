@@ -66,7 +66,11 @@ class Item:
             self.record = _make_item(0, 0, 0, 0, 0, 0, branch.address, link, gap)
             self.length = branch.length
         elif step and step.path and (clip := clip or step.path.clip or self._external(step.path)):
-            self.clip, self.scope = clip, self._scope_for(step.path)
+            instance = track.instance
+            self.clip = clip
+            self.scope = (
+                instance.scope if instance.scope is instance.game_object else self._scope_for(step.path)
+            )
             self.record = self._sound(step, step.path, clip, self.scope, link, gap)
         else:
             self.record = records.Item(link=link, gap=gap)

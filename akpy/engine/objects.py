@@ -78,13 +78,13 @@ class GameObject(Placed):
         core = self._core
         self._check_open()
         on_music = None
-        if not (on_entry is on_bar is on_beat is on_exit is None and on_cue is None):
-            on_music = MusicCallbacks(on_entry, on_bar, on_beat, on_cue, on_exit)
-        for callback in (
-            (on_start, on_end, on_marker, *on_music) if on_music else (on_start, on_end, on_marker)
+        if not (
+            on_entry is None and on_bar is None and on_beat is None and on_cue is None and on_exit is None
         ):
-            if callback is not None and not callable(callback):
-                raise AkError(f"a callback must be a function of one argument, not {callback!r}")
+            on_music = MusicCallbacks(on_entry, on_bar, on_beat, on_cue, on_exit)
+            _check_callbacks(*on_music)
+        if not (on_start is None and on_end is None and on_marker is None):
+            _check_callbacks(on_start, on_end, on_marker)
         if after is not None and not (isinstance(after, Playing) and after._core is core):
             raise AkError(f"after must be what a post_event of this engine returned, not {after!r}")
         frame = 0 if at is None else arguments.frame(at)
@@ -225,3 +225,9 @@ class Bus:
         volume = arguments.number(volume, "a bus's volume", 0, 1)
         if self._name is not None:
             self._core.send(self._core.director.buses.set_slider, self._name, volume)
+
+
+def _check_callbacks(*callbacks: object) -> None:
+    for callback in callbacks:
+        if callback is not None and not callable(callback):
+            raise AkError(f"a callback must be a function of one argument, not {callback!r}")

@@ -37,7 +37,8 @@ def pick_at_random(container: RandomContainer, history: History, share: float) -
     """Return the index of the child that `share`, from 0 up to 1, falls on, and the new history."""
     weights = container.weights
     pool = history.pool or range(len(weights))
-    candidates = [index for index in pool if index not in history.recent] or pool
+    recent = history.recent
+    candidates = list(itertools.filterfalse(recent.__contains__, pool)) or pool if recent else pool
     if weights.count(weights[0]) == len(weights):
         choice = candidates[int(share * len(candidates))]
     else:

@@ -126,7 +126,7 @@ class Track:
     def release(self) -> None:
         """Let go of the track and of all under it, now that the mixer has."""
         stage = self.stage
-        for child in list(self.children):
+        for child in list(self.children) if self.children else ():
             child.release()
         if stage.syncs.recorder and self.record.next_ordinal < self.next_ordinal:
             for item in self.queued:

@@ -51,7 +51,8 @@ class Choices:
             return
         path = step.path if step else track.path if track.record.graph else None
         if path:
-            described = self._describe(path, item.reads())
+            reads = step.reads if step and not (track.parent or track.reads) else item.reads()
+            described = self.described.get((path.line, tuple(reads.values()))) or self._describe(path, reads)
             self._add(_pack_choice(frame, instance.id, instance.game_object.number, *described))
             if item.clip and item.clip.pages:
                 self._sheet.put("stream", frame, instance.id, described[0], "opened")

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from akpy.capture.sheet import DTYPES, PACKERS, Sheet
 from akpy.engine.capturing.choices import joined
+from akpy.engine.monitoring.labels import Label
 from akpy.engine.monitoring.monitor import Tap
 from akpy.mixer.taps import Cause, Change
 from akpy.model.ids import get_id
@@ -41,22 +42,28 @@ class Gauges:
         self._changes = np.array([names[_CHANGES[change]] for change in Change])
         self._reasons = np.array([names[cause.name.lower() if cause else ""] for cause in Cause])
         #: What users call each sound, by its key.
-        self.sounds: dict[str, str] = {}
+        self._sounds: dict[str, str] = {}
         #: The game object of each post. Those that have ended are kept until their voices have been written.
         self.objects: dict[int, int] = {}
         self.ended: list[int] = []
         self._stale: list[int] = []
         #: The most commands of one turn since the last row.
         self.most_commands = 0
-        self._tags: dict[int, tuple[int, int, int]] = {}
+        #: For each tag, the names of its `sound`, `path` and `bus`.
+        self._tags = np.zeros((0, 3), np.uint32)
         #: The IDs of the buses in order, and their names.
         self._bus_ids = self._bus_names = np.zeros(1, np.int64)
         #: What the banks' audio takes, and for how many arrays and loads that was added up.
         self._media: tuple[int, object] = 0, None
-        self.loads = 0
+        self._loads = self._tags_as_of = 0
         self._censuses: list[tuple[Tap, int, Callable[[bytes], None]]] = []
         self._lock = threading.RLock()
         self._tap = self._monitor.open(changes=True, meters=True, on_full=self.collect)
+
+    def add_sounds(self, labels: dict[str, str]) -> None:
+        """At each load or reload of a bank."""
+        self._sounds |= labels
+        self._loads += 1
 
     def collect(self) -> None:
         with self._lock:
@@ -111,22 +118,24 @@ class Gauges:
             entries["playing_id"],
         )
         rows["object"] = [self.objects.get(playing, 0) for playing in entries["playing_id"].tolist()]
-        tags = [self._tags.get(tag) or self._describe(tag) for tag in entries["tag"].tolist()]
-        rows["sound"], rows["path"], rows["bus"] = zip(*tags, strict=True)
+        if self._tags_as_of != self._loads:
+            self._tags_as_of, self._tags = self._loads, self._tags[:0]
+        if new := self._monitor.labels.sounds[len(self._tags) :]:
+            self._tags = np.concatenate((self._tags, np.array(list(map(self._describe, new)), np.uint32)))
+        rows["sound"], rows["path"], rows["bus"] = self._tags.take(entries["tag"], axis=0).T
         rows["change"], rows["reason"] = self._changes[entries["change"]], self._reasons[entries["cause"]]
         for index in np.flatnonzero(entries["cause"] == Cause.LIMIT).tolist():
             if owner := limits[entries["limit"][index]]:
-                rows["limit"][index] = names[self.sounds.get(owner.name, owner.name)]
+                rows["limit"][index] = names[self._sounds.get(owner.name, owner.name)]
         gains = np.maximum([entries["level"], entries["own_gain"], entries["bus_gain"]], _FAINTEST)
         rows["level"], rows["own_level"], rows["bus_level"] = 20 * np.log10(gains)
         rows["distance"] = entries["distance"]
         return rows.tobytes()
 
-    def _describe(self, tag: int) -> tuple[int, int, int]:
-        (path, buses), names = self._monitor.labels.sounds[tag], self._sheet.names
-        sound = self.sounds.get(path[-1], path[-1]) if path else ""
-        self._tags[tag] = names[sound], names[joined(path)], names[buses[0] if buses else ""]
-        return self._tags[tag]
+    def _describe(self, label: Label) -> tuple[int, int, int]:
+        (path, buses), names = label, self._sheet.names
+        sound = self._sounds.get(path[-1], path[-1]) if path else ""
+        return names[sound], names[joined(path)], names[buses[0] if buses else ""]
 
     def _levels(self, entries: NDArray[Any]) -> bytes:
         buses, channels = entries["bus"], self._core.catalog.format[1]
@@ -152,7 +161,7 @@ class Gauges:
 
     def _media_bytes(self) -> int:
         audio = self._core.catalog.audio
-        if (edition := (audio.count_arrays(), self.loads)) != self._media[1]:
+        if (edition := (audio.count_arrays(), self._loads)) != self._media[1]:
             self._media = audio.memory_bytes(), edition
         return self._media[0]
 

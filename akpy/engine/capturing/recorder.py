@@ -284,8 +284,7 @@ class Recorder:
             reading.language or "",
             digest_of(self._catalog.folder, bank.name),
         )
-        self._gauges.loads += 1
-        self._gauges.sounds |= put_sounds(sheet, frame, bank)
+        self._gauges.add_sounds(put_sounds(sheet, frame, bank))
 
     def _follow(self, scope: Scope) -> None:
         weakref.finalize(scope, _put_freed, weakref.ref(self), scope.number, scope.label).atexit = False
