@@ -75,7 +75,7 @@ def pack_rows(tag: int, data: bytes, row_size: int) -> bytes:
     count = len(data) // row_size
     if count > 1:
         data = np.frombuffer(data, np.uint8).reshape(count, row_size).T.tobytes()
-    return _pack_section(tag, count, 0, data, zlib.Z_RLE)
+    return _pack_section(tag, count, 0, data)
 
 
 def unpack_rows(section: Section, into: NDArray[np.uint8]) -> None:
@@ -105,7 +105,7 @@ def pack_values(tag: int, first: int, values: list[Any]) -> bytes:
         # Samples and positions would take long to compress, and hardly shrink.
         size += len(text)
         return b"".join((SECTION.pack(tag, len(values), first, size, size), text, *arrays))
-    return _pack_section(tag, len(values), first, b"".join((text, *arrays)), zlib.Z_DEFAULT_STRATEGY)
+    return _pack_section(tag, len(values), first, b"".join((text, *arrays)))
 
 
 def unpack_values(section: Section) -> list[Any]:
@@ -128,10 +128,10 @@ def unpack_values(section: Section) -> list[Any]:
     return values
 
 
-def _pack_section(tag: int, count: int, first: int, data: bytes, strategy: int) -> bytes:
+def _pack_section(tag: int, count: int, first: int, data: bytes) -> bytes:
     stored = data
     if len(data) >= _SHORTEST_COMPRESSED:
-        # A small window and little memory, as clearing those would take longer than the work.
-        compressor = zlib.compressobj(1, zlib.DEFLATED, -11, 4, strategy)
+        # More memory takes longer to clear, and with less it builds its codes anew too often.
+        compressor = zlib.compressobj(1, zlib.DEFLATED, -13, 7)
         stored = min(data, compressor.compress(data) + compressor.flush(), key=len)
     return SECTION.pack(tag, count, first, len(stored), len(data)) + stored
