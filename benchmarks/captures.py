@@ -12,7 +12,6 @@ from pathlib import Path
 import numpy as np
 
 import akpy
-from akpy.capture.chunks import CHUNK, SIGNATURE
 from akpy.capture.kinds import KINDS
 from akpy.capture.reader import read_capture
 from benchmarks.figures import Figure
@@ -25,8 +24,7 @@ PROJECT = Path(__file__).parent.parent / "authoring" / "boy"
 FRAME_RATE = 60
 LIVE_SECONDS, OFFLINE_SECONDS = 25, 60
 
-#: Two hours are made of ten minutes, twelve times over.
-PLAYED_SECONDS, REPEATS = 600, 12
+HOURS = 2
 
 OBJECTS, LOOPS, POSTS_A_FRAME = 200, 200, 3
 HEAVY = """
@@ -115,14 +113,6 @@ def added_time(banks: Path, scene: Scene, path: Path, is_live: bool) -> float:
     return 100 * float(captured / plain - 1)
 
 
-def _repeat(path: Path, times: int) -> None:
-    """Repeat all chunks of a capture but its header and its end."""
-    data, starts = path.read_bytes(), [SIGNATURE.size]
-    while starts[-1] < len(data):
-        starts.append(starts[-1] + CHUNK.size + CHUNK.unpack_from(data, starts[-1])[1])
-    path.write_bytes(data[: starts[1]] + data[starts[1] : starts[-2]] * times + data[starts[-2] :])
-
-
 def _figures(folder: Path) -> Iterator[Figure]:
     banks, path = folder / "banks", folder / "run.akcap"
     akpy.build(PROJECT, banks)
@@ -133,9 +123,8 @@ def _figures(folder: Path) -> Iterator[Figure]:
                 yield Figure(f"{name}, {manner}: CPU time that a capture adds", percent, "%", at_most=5)
 
     with closing(Run(banks, the_boy, path, is_live=False)) as run:
-        for _ in range(PLAYED_SECONDS):
+        for _ in range(HOURS * 3600):
             run.play_a_second()
-    _repeat(path, REPEATS)
     yield Figure("two hours of the boy: size", path.stat().st_size / 1e6, "MB", at_most=100)
     start = time.perf_counter()
     capture = read_capture(path)
