@@ -443,6 +443,6 @@ def _shut_down(core: Core, runner: LiveRunner | None) -> None:
         runner.close()
     core.director.abandon(core.queue.waiting)
     core.loader.close()
-    core.catalog.clear()
     if recorder := core.director.syncs.recorder:
         recorder.close()
+    core.catalog.clear()

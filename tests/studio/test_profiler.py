@@ -127,9 +127,9 @@ def test_two_captures_are_compared(root, visit, banks, tmp_path):
 
     expect(cells("Stolen voices")).to_have_text(["shot", "1", "5", "+4"])
     expect(cells("Plays of sounds, only in B")).to_have_text(["wide", "1"])
-    # At 0.25 s the step of A has ended, and the longer sound of B has not.
+    # The last shot of A ends at 1.6 s, and that of B at 2 s.
     box = page.locator(".lanes canvas").bounding_box()
-    page.mouse.move(box["x"] + box["width"] * 0.4 / 3, box["y"] + 40)
+    page.mouse.move(box["x"] + box["width"] * 1.95 / 3, box["y"] + 40)
     expect(page.locator(".lane-name", has_text="real voices").locator(".lane-value span")).to_have_text(
         ["0", "1"]
     )
