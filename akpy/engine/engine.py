@@ -23,7 +23,6 @@ from akpy.engine.core import Core
 from akpy.engine.director import Director
 from akpy.engine.emitters import AXES, Space
 from akpy.engine.externals import Source
-from akpy.engine.link.server import Link
 from akpy.engine.live import LiveRunner
 from akpy.engine.monitoring.recording import Recording
 from akpy.engine.objects import Bus, GameObject
@@ -173,6 +172,8 @@ class Engine:
             # Registered after sounddevice's own handler, so that it runs while PortAudio is still there.
             atexit.register(self._shut_down)
         if allow_studio:
+            from akpy.engine.link.server import Link
+
             core.link = Link(core, Path(banks))
 
     def __enter__(self) -> Self:
