@@ -14,6 +14,7 @@ import akpy
 from ..body import Controls
 from ..story import Story
 from .camera import SIZE, Camera
+from .keyboard import Keyboard
 from .overlay import Overlay
 
 G = TypeVar("G", bound=Story)
@@ -49,7 +50,7 @@ class Window(Generic[G]):
     def __init__(self, title: str, view: Callable[[G], View], overlay: Callable[[G], Overlay]) -> None:
         self.screen = open_screen(title)
         self._make_view, self._make_overlay = view, overlay
-        self._held: set[int] = set()
+        self._keyboard = Keyboard()
         self._gait = "run"
 
     def close(self) -> None:
@@ -65,16 +66,11 @@ class Window(Generic[G]):
             pygame.display.flip()
 
     def _read_keys(self) -> Controls | None:
-        jump = False
-        for event in pygame.event.get():
-            if event.type == pygame.QUIT or (event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE):
-                return None
-            if event.type == pygame.KEYUP:
-                self._held.discard(event.key)
-            elif event.type == pygame.KEYDOWN:
-                self._held.add(event.key)
-                self._gait = _GAITS.get(event.key, self._gait)
-                self._overlay.is_shown ^= event.key == pygame.K_TAB
-                jump |= event.key in (pygame.K_SPACE, pygame.K_UP)
-        direction = (pygame.K_RIGHT in self._held) - (pygame.K_LEFT in self._held)
-        return Controls(direction, self._gait, jump, crouch=pygame.K_DOWN in self._held)
+        if (pressed := self._keyboard.read()) is None:
+            return None
+        for key in pressed:
+            self._gait = _GAITS.get(key, self._gait)
+            self._overlay.is_shown ^= key == pygame.K_TAB
+        jump, held = pygame.K_SPACE in pressed or pygame.K_UP in pressed, self._keyboard.held
+        direction = (pygame.K_RIGHT in held) - (pygame.K_LEFT in held)
+        return Controls(direction, self._gait, jump, crouch=pygame.K_DOWN in held)

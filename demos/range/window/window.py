@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pygame
 
+from ...window.keyboard import Keyboard
 from ..game import Controls, Game
 from .map import Map
 from .panel import Panel
@@ -12,7 +13,7 @@ from .panel import Panel
 class RangeWindow:
     def __init__(self, screen: pygame.Surface) -> None:
         self.screen = screen
-        self._held: set[int] = set()
+        self._keyboard = Keyboard()
 
     def close(self) -> None:
         pygame.quit()
@@ -27,17 +28,10 @@ class RangeWindow:
             pygame.display.flip()
 
     def _read_keys(self) -> Controls | None:
-        pressed = set()
-        for event in pygame.event.get():
-            if event.type == pygame.QUIT or (event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE):
-                return None
-            if event.type == pygame.KEYUP:
-                self._held.discard(event.key)
-            elif event.type == pygame.KEYDOWN:
-                self._held.add(event.key)
-                pressed.add(event.key)
+        if (pressed := self._keyboard.read()) is None:
+            return None
         # A tap that is over within one frame still counts.
-        down = self._held | pressed
+        down = self._keyboard.held.union(pressed)
         return Controls(
             walk=(pygame.K_UP in down) - (pygame.K_DOWN in down),
             turn=(pygame.K_RIGHT in down) - (pygame.K_LEFT in down),

@@ -5,6 +5,16 @@ import { clamp, h } from "./dom.js";
 const ROW = 24; // as --row
 const SPARE_ROWS = 6;
 
+/** By how many rows each key moves the selection, where a page has `page` rows. */
+export const keySteps = (page) => ({
+  ArrowDown: 1,
+  ArrowUp: -1,
+  PageDown: page,
+  PageUp: -page,
+  End: Infinity,
+  Home: -Infinity,
+});
+
 /** Items have an `id`. `render(item)` gives the contents of a row; `onOpen` is for Enter and double clicks. */
 export class List {
   items = [];
@@ -88,14 +98,7 @@ export class List {
   #onKey(event) {
     if (event.target !== this.element) return;
     const page = Math.floor(this.element.clientHeight / ROW) - 1;
-    const steps = {
-      ArrowDown: 1,
-      ArrowUp: -1,
-      PageDown: page,
-      PageUp: -page,
-      End: Infinity,
-      Home: -Infinity,
-    };
+    const steps = keySteps(page);
     const index = this.items.findIndex((item) => item.id === this.selected);
     if (event.key in steps)
       this.choose(this.items[clamp(index + steps[event.key], 0, this.items.length - 1)]);

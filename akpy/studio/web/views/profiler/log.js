@@ -3,6 +3,7 @@
 import { call, latestOnly } from "../../frame/link.js";
 import { button, clamp, fill, h, panel, searchField } from "../../ui/dom.js";
 import { counted } from "../../ui/format.js";
+import { keySteps } from "../../ui/list.js";
 import { sideBadge } from "./lanes.js";
 import { clockText } from "./time.js";
 import { wordsOf } from "./timeline.js";
@@ -161,14 +162,7 @@ export class Log {
 
   #onKey(event) {
     const page = this.#rowsInSight - 2;
-    const steps = {
-      ArrowDown: 1,
-      ArrowUp: -1,
-      PageDown: page,
-      PageUp: -page,
-      End: Infinity,
-      Home: -Infinity,
-    };
+    const steps = keySteps(page);
     if (!(event.key in steps) || !this.#page.count) return;
     event.preventDefault();
     const from = this.#selected ?? Math.ceil(this.#top) - 1;
