@@ -21,6 +21,7 @@ from akpy.engine.streams.feeder import Feeder
 from akpy.engine.syncs import Syncs
 from akpy.engine.values import Value
 from akpy.mixer.host import MixerHost
+from akpy.model.curves import Fade
 from akpy.model.errors import AkError
 from akpy.model.modulators import ModulatorScope
 
@@ -64,6 +65,11 @@ class Stage:
     faults: deque[AkError] = Factory(deque)
     #: Then no play is a root track, so that a reload can put another in its place.
     is_watched: bool = False
+
+    @property
+    def declick(self) -> Fade:
+        """The shortest fade that makes no click."""
+        return Fade(self.mixer.state.declick / self.sample_rate)
 
 
 class Instance:

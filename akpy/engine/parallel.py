@@ -12,7 +12,6 @@ from akpy.engine.picking import mix
 from akpy.engine.tracks import NO_FADE, OpenTrack, Start, Track
 from akpy.mixer.protocol import Op
 from akpy.mixer.records import Link
-from akpy.model.curves import Fade
 from akpy.model.objects import BlendContainer, SwitchContainer
 
 Foreseen = Mapping[object, object] | None
@@ -55,7 +54,7 @@ class ParallelTrack(OpenTrack):
             fade_in, fade_out = container.fade_in, container.fade_out
         else:
             # The parameter is already some way into the child's range, so its level is not 0.
-            fade_in, fade_out = Fade(self.stage.mixer.state.declick / self.stage.sample_rate), NO_FADE
+            fade_in, fade_out = self.stage.declick, NO_FADE
         for path in [path for path in self._playing if path not in wanted]:
             if (child := self._playing.pop(path)).is_live:
                 child.wind_down(fade_out)

@@ -262,7 +262,7 @@ class LoadedBank:
 
     def _clip_of(self, definition: AudioObject) -> Clip | None:
         if isinstance(definition, Sound) and definition.file:
-            media = self.bank.media[media_key(definition.file, definition.storage)]
+            media = self.bank.media_of(definition)
             if isinstance(media, Media):
                 return Clip(definition, media, *self._format)
         return self.paged_clips.get(definition.key)

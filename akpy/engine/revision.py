@@ -14,7 +14,6 @@ from akpy.engine.picking import mix
 from akpy.engine.planner import drawn_levels
 from akpy.engine.tracks import NO_FADE, Start, Track
 from akpy.mixer.records import Link
-from akpy.model.curves import Fade
 from akpy.model.objects import children_of
 from akpy.model.project import Init
 
@@ -107,7 +106,7 @@ def _end(track: Track) -> None:
 
 def _start(path: Path, parent: Track, not_before: int) -> Track:
     stage, instance = parent.stage, parent.instance
-    start = Start(0, not_before, Fade(stage.mixer.state.declick / stage.sample_rate))
+    start = Start(0, not_before, stage.declick)
     track = make_track(stage, instance, parent, path, mix(instance.id, parent.next_ordinal), start)
     parent.add(Item(parent, None, track, Link.AFTER_START, 0))
     stage.hungry[track] = None

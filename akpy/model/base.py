@@ -40,11 +40,16 @@ class Case:
     child: str | None
 
 
-def choose(cases: Sequence[Case], otherwise: str | None, values: Sequence[str]) -> str | None:
-    """Return the child of the matching case with the fewest `any`, the first among equals."""
+def best_match(patterns: Sequence[tuple[tuple[str, ...], ...]], values: Sequence[str]) -> int | None:
+    """Return the index of the matching pattern with the fewest `any`, the first among equals."""
     matches = [
-        case
-        for case in cases
-        if all(not wanted or value in wanted for wanted, value in zip(case.pattern, values, strict=True))
+        index
+        for index, pattern in enumerate(patterns)
+        if all(not wanted or value in wanted for wanted, value in zip(pattern, values, strict=True))
     ]
-    return min(matches, key=lambda case: case.pattern.count(())).child if matches else otherwise
+    return min(matches, key=lambda index: patterns[index].count(()), default=None)
+
+
+def choose(cases: Sequence[Case], otherwise: str | None, values: Sequence[str]) -> str | None:
+    index = best_match([case.pattern for case in cases], values)
+    return otherwise if index is None else cases[index].child

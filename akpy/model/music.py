@@ -8,7 +8,7 @@ from enum import Enum
 
 from attrs import frozen
 
-from akpy.model.base import BaseObject, Case, choose
+from akpy.model.base import BaseObject, Case, best_match, choose
 from akpy.model.curves import Fade, Point
 from akpy.model.properties import Property
 from akpy.model.syncs import GroupRef
@@ -211,9 +211,7 @@ class MusicTrack(BaseObject):
 
     def choose(self, values: Sequence[str]) -> int | None:
         """Return the index of the take of a switch track."""
-        cases = [Case(take.pattern, str(index)) for index, take in enumerate(self.takes)]
-        index = choose(cases, None, values)
-        return None if index is None else int(index)
+        return best_match([take.pattern for take in self.takes], values)
 
 
 @frozen

@@ -10,10 +10,10 @@ from attrs import frozen
 
 from akpy.model.effects import Effect
 from akpy.model.events import Event
-from akpy.model.media import Media, PackedMedia
+from akpy.model.media import Media, PackedMedia, media_key
 from akpy.model.mixing import Duck, Hdr, Limit, Send
 from akpy.model.modulators import Modulator
-from akpy.model.objects import AudioObject
+from akpy.model.objects import AudioObject, Sound
 from akpy.model.properties import Properties
 from akpy.model.space import Attenuation, Muffling
 from akpy.model.syncs import Parameter, StateGroup, SwitchGroup
@@ -110,3 +110,6 @@ class Bank:
     events: tuple[Event, ...]
     objects: Mapping[str, AudioObject]
     media: Mapping[str, Media | PackedMedia]  # by `media_key`
+
+    def media_of(self, sound: Sound) -> Media | PackedMedia:
+        return self.media[media_key(sound.file, sound.storage)]

@@ -9,7 +9,7 @@ from akpy.bank.faults import blaming
 from akpy.bank.reader import MEDIA_TABLE, STRUCTURE
 from akpy.capture.sheet import Sheet
 from akpy.model.errors import AkError
-from akpy.model.media import InFile, Media, media_key, stored_sounds
+from akpy.model.media import InFile, Media, stored_sounds
 from akpy.model.objects import label_of
 from akpy.model.project import INIT_BANK, Bank
 
@@ -30,7 +30,7 @@ def put_sounds(sheet: Sheet, frame: int, bank: Bank) -> dict[str, str]:
     """Return what users call each sound, by its key."""
     labels = {}
     for sound in stored_sounds(bank.objects.values()):
-        media = bank.media[media_key(sound.file, sound.storage)]
+        media = bank.media_of(sound)
         info, channels = media.info, len(media.info.speakers)
         width = (media.samples.dtype if isinstance(media, Media) else media.dtype).itemsize
         is_streamed = not isinstance(media, Media) and isinstance(media.stored, InFile)

@@ -19,7 +19,6 @@ from akpy.mixer.protocol import Report
 from akpy.mixer.records import Link
 from akpy.model import objects
 from akpy.model.ids import get_id
-from akpy.model.media import media_key
 from akpy.model.objects import FOREVER, RandomContainer, Sound
 
 if TYPE_CHECKING:
@@ -126,7 +125,7 @@ class Template:
         """Say whether a voice of `earlier` can simply play on as one of this template."""
         sound = self._sound if self.clip is self.path.clip else evolve(self._sound, loop=FOREVER)
         ours, theirs = (chain and chain.design for chain in (self.items[0].chain, earlier.items[0].chain))
-        media = self._bank.bank.media[media_key(sound.file, sound.storage)]
+        media = self._bank.bank.media_of(sound)
         return ours == theirs and earlier.clip.plays(sound, media)
 
     def notice(self, report: int, frame: int, value: float) -> None:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from akpy.engine.paths import LoadedBank, Path
 from akpy.model.extents import extent_of
 from akpy.model.ids import get_id
-from akpy.model.media import MediaInfo, media_key
+from akpy.model.media import MediaInfo
 from akpy.model.music import Music, MusicTrack, Segment, Sync, SyncPoint
 from akpy.model.objects import Sound, is_named, label_of
 
@@ -40,7 +40,7 @@ class Chart:
         self.name = label_of(first) if isinstance(first, Sound) and not is_named(segment.key) else segment.key
 
         def info_of(sound: Sound) -> MediaInfo:
-            return bank.bank.media[media_key(sound.file, sound.storage)].info
+            return bank.bank.media_of(sound).info
 
         extent = extent_of(segment, bank.bank.objects, info_of)
         self.pre_entry = (segment.entry - extent.start) * rate

@@ -8,6 +8,7 @@ from attrs import frozen
 
 from akpy.engine.paths import LoadedBank, Path
 from akpy.engine.picking import History, draw, pick_at_random
+from akpy.model.arrangement import with_parts
 from akpy.model.music import Playlist
 from akpy.model.objects import FOREVER, RandomContainer
 
@@ -101,17 +102,8 @@ class Walker:
 
     def _entry_with(self, playlist: Playlist, wanted: str) -> int | None:
         """Return the first entry that leads to `wanted`."""
-        seen: set[str] = set()
-        for index, entry in enumerate(playlist.entries):
-            waiting = [entry.child]
-            while waiting:
-                if (key := waiting.pop()) == wanted:
-                    return index
-                inner = self.bank.bank.objects[key]
-                if key not in seen and isinstance(inner, Playlist):
-                    waiting += (each.child for each in inner.entries)
-                seen.add(key)
-        return None
+        objects, entries = self.bank.bank.objects, enumerate(playlist.entries)
+        return next((index for index, entry in entries if wanted in with_parts([entry.child], objects)), None)
 
 
 def _revised(visit: Visit) -> Visit:

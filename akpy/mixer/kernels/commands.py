@@ -13,7 +13,7 @@ from akpy.mixer.kernels.scheduler import begin
 from akpy.mixer.kernels.swapping import swap
 from akpy.mixer.kernels.transport import cancel, pause, resume, stop_at
 from akpy.mixer.kernels.tree import glide
-from akpy.mixer.kernels.voices import break_loop, grow, seek
+from akpy.mixer.kernels.voices import break_loop, grow, seek, voice_of
 from akpy.mixer.layout import NULL, Ptr
 from akpy.mixer.levels import Cell, Node, Term
 from akpy.mixer.protocol import Command, Op, Report
@@ -114,11 +114,6 @@ def command_track(mixer: Mixer, track: Track, command: Command) -> None:
         stop_following(mixer, track)
     if track.phase == Phase.RUNNING:
         watch(mixer, track)
-
-
-@kernel
-def voice_of(item: Item) -> Voice:
-    return item.voice  # type: ignore[no-any-return]
 
 
 @kernel

@@ -18,6 +18,11 @@ from akpy.mixer.taps import Cause, Change
 
 
 @kernel
+def voice_of(item: Item) -> Voice:
+    return item.voice  # type: ignore[no-any-return]
+
+
+@kernel
 def frames_left(voice: Voice) -> float:
     """Return the frames of the source that are still to play."""
     if voice.repeats < 0:

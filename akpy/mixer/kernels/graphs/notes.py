@@ -10,13 +10,13 @@ from akpy.mixer.kernels.limits import stop_voice
 from akpy.mixer.kernels.rings import notify, stage
 from akpy.mixer.kernels.tapping import tell
 from akpy.mixer.kernels.tree import combine
-from akpy.mixer.kernels.voices import frames_left, has_room, start_voice
+from akpy.mixer.kernels.voices import frames_left, has_room, start_voice, voice_of
 from akpy.mixer.layout import NULL
 from akpy.mixer.levels import HIGHPASS_OFF_HZ, LOWPASS_OFF_HZ, Level
 from akpy.mixer.protocol import Report
 from akpy.mixer.records import Item
 from akpy.mixer.runs import MOST_VOICES, Note, Run, Wave, Wiring, Workshop
-from akpy.mixer.state import ONE, Mixer, Voice
+from akpy.mixer.state import ONE, Mixer
 from akpy.mixer.taps import Cause, Change
 from akpy.mixer.templates import Template
 
@@ -31,11 +31,6 @@ _MOST_NOTES = MOST_VOICES + 16
 @kernel
 def workshop_of(mixer: Mixer) -> Workshop:
     return mixer.graphs  # type: ignore[no-any-return]
-
-
-@kernel
-def voice_in(item: Item) -> Voice:
-    return item.voice  # type: ignore[no-any-return]
 
 
 @kernel
@@ -90,7 +85,7 @@ def stop_note(mixer: Mixer, run: Run, note: Note, time: float) -> None:
 
 @kernel
 def level_note(mixer: Mixer, note: Note) -> None:
-    wave, node, voice = note.wave, note.node, voice_in(note.item)
+    wave, node, voice = note.wave, note.node, voice_of(note.item)
     node.own[_GAIN] = note.gain * wave.gain
     node.own[_PITCH] = note.pitch + wave.pitch
     node.own[_LOWPASS] = min(note.lowpass, wave.octave)
@@ -236,7 +231,7 @@ def start_due_voices(mixer: Mixer, run: Run) -> None:
     while note:
         run.track.overshoot = note.skipped
         if note.is_waiting and start_item(mixer, run, note.item, note.begins, note.rises):
-            note.is_waiting, voice = False, voice_in(note.item)
+            note.is_waiting, voice = False, voice_of(note.item)
             if note.stops < math.inf:
                 stop_item(mixer, run, note.item, note.stops)
             if voice and note.template.reports and not mixer.first_unsent:

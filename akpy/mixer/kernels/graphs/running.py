@@ -19,7 +19,6 @@ from akpy.mixer.kernels.graphs.notes import (
     stop_item,
     stop_note,
     sweep_notes,
-    voice_in,
     workshop_of,
 )
 from akpy.mixer.kernels.graphs.picking import pick
@@ -27,6 +26,7 @@ from akpy.mixer.kernels.ramps import curve_at
 from akpy.mixer.kernels.transport import cancel
 from akpy.mixer.kernels.tree import read_cell
 from akpy.mixer.kernels.vectors import load, prefetch, splat, store
+from akpy.mixer.kernels.voices import voice_of
 from akpy.mixer.layout import NULL, Ptr
 from akpy.mixer.ports import STEP, GraphHeader
 from akpy.mixer.protocol import Report
@@ -182,7 +182,7 @@ def take_step(mixer: Mixer, run: Run) -> None:
     if run.notes:
         sweep_notes(mixer, run)
     if run.has_signal:
-        voice = voice_in(wiring.signal)
+        voice = voice_of(wiring.signal)
         header.is_virtual = bool(voice) and not (bool(voice.strip) or voice.is_granted or voice.fresh)
     fill_ports(mixer, run, mixer.now + offset)
     call_program(wiring.step, header)
