@@ -1,0 +1,1 @@
+"""Turns a Wwise project into `.ak` files."""
