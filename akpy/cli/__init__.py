@@ -17,6 +17,7 @@ from akpy.cli.new import new
 from akpy.cli.play import play
 from akpy.cli.project import build, check, report
 from akpy.cli.studio import studio
+from akpy.cli.wwise import import_wwise
 from akpy.model.errors import AkError, ProjectError
 
 _BAD_INPUT = 1
@@ -24,7 +25,7 @@ _INTERRUPTED = 130
 
 
 @click.group(
-    commands=[new, check, build, inspect, play, graph, doctor, demo, glitches, capture, studio],
+    commands=[new, check, build, inspect, play, graph, doctor, demo, glitches, capture, studio, import_wwise],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="akpy-audio", message="akpy %(version)s")

@@ -1,0 +1,30 @@
+"""From a project's work units to the entries of each `.ak` file."""
+
+from pathlib import PurePosixPath
+
+from akpy.wwise.importer import events, mixing, music, sounds, syncs
+from akpy.wwise.importer.context import Context, Converter
+from akpy.wwise.importer.project import Project, has_own_file
+from akpy.wwise.importer.text import Entry, comment
+
+CONVERTERS: dict[str, Converter] = {
+    **events.CONVERTERS,
+    **mixing.CONVERTERS,
+    **music.CONVERTERS,
+    **sounds.CONVERTERS,
+    **syncs.CONVERTERS,
+}
+
+
+def convert(project: Project) -> tuple[Context, dict[PurePosixPath, list[Entry]]]:
+    """A work unit with nothing to import gives no file."""
+    context = Context(project, CONVERTERS)
+    files: dict[PurePosixPath, list[Entry]] = {}
+    for unit in filter(has_own_file, project.units):
+        context.file = PurePosixPath(unit.element.file).with_suffix(".ak")
+        if entries := context.contents(unit):
+            files.setdefault(context.file, []).extend(
+                [comment(unit.notes), *entries] if unit.notes else entries
+            )
+    # A project needs a file, even if it has nothing in it yet.
+    return context, files or {PurePosixPath("main.ak"): []}

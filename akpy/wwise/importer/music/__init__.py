@@ -1,0 +1,5 @@
+"""The interactive music hierarchy."""
+
+from akpy.wwise.importer.context import Converter
+
+CONVERTERS: dict[str, Converter] = {}
