@@ -1,9 +1,11 @@
 """Game syncs: switch groups, state groups, game parameters and triggers."""
 
+from collections.abc import Iterator
+
 from akpy.model.curves import Point
 from akpy.wwise.importer import text
 from akpy.wwise.importer.context import Context, Converter
-from akpy.wwise.importer.curves import SECONDS
+from akpy.wwise.importer.curves import SECONDS, points_of, scale_of
 from akpy.wwise.importer.items import Item
 from akpy.wwise.importer.text import Entry, declaration, setting
 
