@@ -83,7 +83,8 @@ def _action(action: events.Action) -> str:
         case events.ResetParameter():
             return f"reset parameter {action.parameter}"
         case events.Seek():
-            place = f"{action.position * 100:g} %" if action.is_share else f"{action.position:g} s"
+            ends = dict.fromkeys((action.position, action.position + action.spread))
+            place = " .. ".join(f"{end * 100:g} %" if action.is_share else f"{end:g} s" for end in ends)
             return f"seek {_target(action.target)} to {place}"
         case events.SetProperty():
             subject = f"{action.property.value} of {_target(action.target)}"

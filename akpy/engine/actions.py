@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from attrs import evolve
+
 from akpy.engine.adjustments import adjust, bypass
 from akpy.engine.containers import make_track
 from akpy.engine.controls import Controller
@@ -38,7 +40,7 @@ from akpy.model.events import (
 from akpy.model.syncs import GroupKind, GroupRef
 
 # Salts.
-_DELAY, _CHANCE = 1 << 40, 2 << 40
+_DELAY, _CHANCE, _PLACE = 1 << 40, 2 << 40, 3 << 40
 
 _AT_ONCE = Start()
 _LASTING = Verb.MUTE, Verb.UNMUTE
@@ -139,6 +141,9 @@ class ActionRunner:
         elif isinstance(action, SetProperty) or (isinstance(action, Control) and action.verb in _LASTING):
             adjust(self.stage, instance.game_object, action, frame)
         elif isinstance(action, Control | Seek):
+            if isinstance(action, Seek) and action.spread:
+                share = draw(mix(self._seed, instance.id), _PLACE, order)
+                action = evolve(action, position=action.position + action.spread * share)
             self._control(instance, Controller(action, frame, self.stage.buses.lines), order)
 
     def trigger(self, game_object: Scope | None, name: str, frame: int = 0) -> None:
@@ -261,7 +266,7 @@ class ActionRunner:
                 elif action.verb is Verb.PAUSE and track.is_frozen_by(controller):
                     track.pause(action.fade, controller.frame)
                 elif action.verb is Verb.RESUME and track.is_frozen_by(controller):
-                    track.resume(action.fade, controller.frame)
+                    track.resume(action.fade, controller.frame, action.ends_all_pauses)
 
     def _delay(self, action: Action, seed: int, index: int) -> int:
         if not action.delay.high:

@@ -12,7 +12,7 @@ from akpy.engine.routing import routing_of
 from akpy.engine.shapes import shape_address
 from akpy.engine.streams.pages import Pages
 from akpy.mixer import records
-from akpy.model.media import Media, PackedMedia, region_of
+from akpy.model.media import Media, PackedMedia, markers_of, region_of
 from akpy.model.objects import FOREVER, Sound, label_of
 
 
@@ -30,6 +30,7 @@ class Clip:
     def __init__(self, sound: Sound, media: Media | Pages, sample_rate: int, channels: int) -> None:
         self.name = label_of(sound)
         self.info, self._cut = media.info, _cut_of(sound)
+        self.markers = markers_of(sound, media.info)
         self._media, self._format = media, (sample_rate, channels)
         #: Where its samples come from, if they are decoded while it plays.
         self.pages = media if isinstance(media, Pages) else None
@@ -140,7 +141,7 @@ class Clip:
         return media.read(start, end) if isinstance(media, Pages) else media.samples[:, start:end]
 
     def _markers(self, start: int, end: int) -> list[tuple[int, int]]:
-        frames = (marker.frame for marker in self.info.markers)
+        frames = (marker.frame for marker in self.markers)
         return [(frame - start, index) for index, frame in enumerate(frames) if start <= frame < end]
 
     def _placed(
@@ -155,7 +156,7 @@ class Clip:
 
 _cut_of = attrgetter(
     *("file", "storage", "trim_start", "trim_end", "fade_in", "fade_out"),
-    *("loop", "loop_start", "loop_end", "loop_crossfade"),
+    *("loop", "loop_start", "loop_end", "loop_crossfade", "marks", "has_file_markers"),
 )
 
 

@@ -13,6 +13,7 @@ from akpy.engine.paths import Path
 from akpy.engine.tracks import NO_FADE, Track
 from akpy.mixer.levels import Form
 from akpy.mixer.protocol import Op
+from akpy.mixer.records import Link
 from akpy.model.curves import Fade
 from akpy.model.events import Control, Seek, Target, TargetKind, Verb
 
@@ -55,7 +56,10 @@ class Controller:
     def _seek(self, track: Track, action: Seek) -> None:
         for item in self._sounds(track):
             if not item.track.record.in_step:
-                seek(item, _frame_for(action, item))
+                seek(item, frame := _frame_for(action, item))
+                if frame and not item.begun:
+                    # The mixer ramps in a timed item that skips its start. A first item's gap is its time.
+                    track.stage.mixer.patch(item.record, link=Link.AT, skipped=1)
         for score in scores_in([track]):
             if self._means_music(score):
                 score.seek(action.position, action.is_share, action.to_marker)
@@ -119,7 +123,7 @@ class Controller:
             track.paused_in = path
             track.pause(action.fade, self.frame)
         elif is_meant:
-            track.resume(action.fade, self.frame)
+            track.resume(action.fade, self.frame, action.ends_all_pauses)
         # A branch that is still queued waits with its parent, or not at all.
         is_all = is_meant or action.verb is Verb.RESUME
         for child in track.children if is_all else _begun_children(track):
@@ -152,7 +156,7 @@ def _frame_for(action: Seek, item: Item) -> int:
     # An endless loop has no length, so one pass through the sound stands for it.
     length = clip.frames if math.isfinite(clip.frames) else clip.once
     frame = round(action.position * (length if action.is_share else clip.info.rate))
-    markers = [marker.frame - clip.start for marker in clip.info.markers if action.to_marker]
+    markers = [marker.frame - clip.start for marker in clip.markers if action.to_marker]
     return min((at for at in markers if 0 <= at < clip.once), key=lambda at: abs(at - frame), default=frame)
 
 

@@ -98,8 +98,8 @@ class Item:
                 track.forget(self)
         elif report == Report.MARKER:
             # The marker may be one of audio that a reload has replaced since.
-            if clip and instance.on_marker and value < len(clip.info.markers):
-                name = clip.info.markers[int(value)].name
+            if clip and instance.on_marker and value < len(clip.markers):
+                name = clip.markers[int(value)].name
                 track.stage.due.append(
                     (instance.on_marker, MarkerInfo(frame, instance.id, name, get_id(name)))
                 )

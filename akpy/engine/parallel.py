@@ -12,7 +12,7 @@ from akpy.engine.picking import mix
 from akpy.engine.tracks import NO_FADE, OpenTrack, Start, Track
 from akpy.mixer.protocol import Op
 from akpy.mixer.records import Link
-from akpy.model.objects import BlendContainer, SwitchContainer
+from akpy.model.objects import BlendContainer, Member, SwitchContainer
 
 Foreseen = Mapping[object, object] | None
 TrackMaker = Callable[[Stage, Instance, Track | None, Path, int, Start, Foreseen], Track]
@@ -35,6 +35,8 @@ class ParallelTrack(OpenTrack):
         super().__init__(stage, instance, parent, path, start)
         assert isinstance(path.definition, SwitchContainer | BlendContainer)
         self._container, self._path, self._seed, self._make_track = path.definition, path, seed, make_track
+        #: Those of a switch's groups, as they were last read.
+        self._values: tuple[str, ...] = ()
         self.follows_groups = self._container.continuous
         if self.follows_groups:
             # Before its children, which a change may stop before they can follow that change themselves.
@@ -49,19 +51,16 @@ class ParallelTrack(OpenTrack):
             stage.mixer.send(Op.CLOSE, self.record)
 
     def reconsider(self) -> None:
-        wanted, container = self._wanted(), self._container
-        if isinstance(container, SwitchContainer):
-            fade_in, fade_out = container.fade_in, container.fade_out
-        else:
-            # The parameter is already some way into the child's range, so its level is not 0.
-            fade_in, fade_out = self.stage.declick, NO_FADE
-        for path in [path for path in self._playing if path not in wanted]:
-            if (child := self._playing.pop(path)).is_live:
-                child.wind_down(fade_out)
+        before, wanted = self._values, self._wanted()
+        for path in list(self._playing):
+            is_over = path not in wanted or (self._values != before and self._member(path).restarts)
+            if is_over and (child := self._playing.pop(path)).is_live:
+                child.wind_down(self._member(path).fade_out or NO_FADE)
         has_begun = bool(self.stage.syncs.peek(self.record.next_ordinal))
         for path in wanted:
             if path not in self._playing:
-                self._playing[path] = self._play(path, Start(fade=fade_in) if has_begun else Start(), None)
+                fade = self._member(path).fade_in if has_begun else None
+                self._playing[path] = self._play(path, Start(fade=fade or NO_FADE), None)
                 self._playing[path].top_up()
 
     def revise(self) -> None:
@@ -85,16 +84,28 @@ class ParallelTrack(OpenTrack):
         super().release()
         self._playing = {}
 
+    def _member(self, path: Path) -> Member:
+        """Return how a child comes and goes."""
+        key, container = path.definition.key, self._container
+        if isinstance(container, BlendContainer):
+            # The parameter is already some way into the child's range, so its level is not 0.
+            return Member(key, self.stage.declick)
+        own = next((member for member in container.members if member.child == key), Member(key))
+        return Member(key, own.fade_in or container.fade_in, own.fade_out or container.fade_out, own.restarts)
+
     def _wanted(self) -> list[Path]:
         syncs, scope, container = self.stage.syncs, self.instance.scope, self._container
         bank = self.instance.event.bank
         if isinstance(container, SwitchContainer):
             reads = {group: syncs.read(scope, group) for group in container.groups}
-            child = bank.chosen(self._path, tuple(reads[group] for group in container.groups))
+            self._values = tuple(reads[group] for group in container.groups)
+            child = bank.chosen(self._path, self._values)
             if syncs.recorder and not reads.items() <= self.reads.items():
                 self.reads = {**self.reads, **reads}
                 if not child:
                     syncs.recorder.choices.lead_nowhere(self, self._path, self.reads, syncs.now)
+            if child and isinstance(blend := child.definition, BlendContainer) and blend.is_case:
+                return [bank.child_of(self._path, layer.child) for layer in blend.layers]
             return [child] if child else []
         return [
             bank.layer_of(self._path, index, layer)

@@ -200,7 +200,9 @@ class Track:
         self.pauses += count
         self.instance.was_paused = True
 
-    def resume(self, fade: Fade, frame: int = 0) -> None:
+    def resume(self, fade: Fade, frame: int = 0, ends_all: bool = False) -> None:
+        if ends_all:
+            self.pauses = min(self.pauses, 1)
         if self.pauses == 1:
             self._fade(Op.RESUME, self.record, fade, frame)
             self.paused_in = None

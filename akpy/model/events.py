@@ -52,6 +52,7 @@ class Control(_Action):
     exceptions: tuple[Target, ...] = ()
     scope: Scope = Scope.OBJECT
     fade: Fade = Fade()
+    ends_all_pauses: bool = False  # of a resume, which otherwise ends one
 
 
 @frozen(kw_only=True)
@@ -86,6 +87,7 @@ class Seek(_Action):
 
     target: Target | None
     position: float
+    spread: float = 0.0  # the most that a random draw adds to `position`
     is_share: bool = False
     to_marker: bool = False  # then on to the nearest marker
     exceptions: tuple[Target, ...] = ()

@@ -101,6 +101,13 @@ def media_keys(objects: Iterable[AudioObject]) -> set[str]:
     return {media_key(sound.file, sound.storage) for sound in stored_sounds(objects)}
 
 
+def markers_of(sound: Sound, info: MediaInfo) -> tuple[Marker, ...]:
+    """Return those of its text and of its file, in order of frame."""
+    written = (Marker(round(mark.at * info.rate), mark.name) for mark in sound.marks)
+    markers = (*(info.markers if sound.has_file_markers else ()), *written)
+    return tuple(sorted(dict.fromkeys(markers) if sound.marks else markers, key=lambda marker: marker.frame))
+
+
 def own_loop_fits(sound: Sound, info: MediaInfo) -> bool:
     """Say whether the file has loop points that lie within what `sound` keeps of it."""
     start, end = _trimmed(sound, info)

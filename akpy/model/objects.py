@@ -61,6 +61,14 @@ class Translation:
     file: str
 
 
+@frozen
+class Mark:
+    """A marker that the text gives a sound."""
+
+    name: str
+    at: float
+
+
 @frozen(kw_only=True)
 class Sound(BaseObject):
     """Times are seconds from the start of the file, except `start_offset`, which follows the trim."""
@@ -81,6 +89,8 @@ class Sound(BaseObject):
     loop_start: float | None = None  # with neither end given, the file's own loop points apply
     loop_end: float | None = None
     loop_crossfade: float = 0.0
+    marks: tuple[Mark, ...] = ()
+    has_file_markers: bool = True  # whether those of its file count beside `marks`
 
 
 class Transition(Enum):
@@ -121,6 +131,16 @@ class SequenceContainer(BaseObject):
     restart: bool = True  # if not, a continuous play starts after the item that was interrupted
 
 
+@frozen
+class Member:
+    """How a continuous switch treats one child. A fade of None is the switch's own."""
+
+    child: str
+    fade_in: Fade | None = None
+    fade_out: Fade | None = None
+    restarts: bool = False  # at a change of its groups after which it is still wanted
+
+
 @frozen(kw_only=True)
 class SwitchContainer(BaseObject):
     groups: tuple[GroupRef, ...]
@@ -129,6 +149,7 @@ class SwitchContainer(BaseObject):
     continuous: bool = False  # swaps children as the groups change, and lives until stopped
     fade_in: Fade = Fade()
     fade_out: Fade = Fade()
+    members: tuple[Member, ...] = ()
 
     def choose(self, values: AnySequence[str]) -> str | None:
         return choose(self.cases, self.otherwise, values)
@@ -148,6 +169,8 @@ class Layer:
 class BlendContainer(BaseObject):
     layers: tuple[Layer, ...]  # at least one
     continuous: bool = False  # starts and stops layers as they become active, and lives until stopped
+    #: Whether it only stands for `a and b` in a case. A continuous switch plays those as its own children.
+    is_case: bool = False
 
 
 AudioObject = (

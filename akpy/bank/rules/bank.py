@@ -148,6 +148,8 @@ def _check_object(definition: AudioObject, declared: Declared, infos: Mapping[st
         case SwitchContainer():
             check_cases(definition.groups, [case.pattern for case in definition.cases], declared)
             check_fades(definition.fade_in, definition.fade_out)
+            for member in definition.members:
+                check_fades(*filter(None, (member.fade_in, member.fade_out)))
         case BlendContainer():
             _check_blend(definition, declared)
         case Segment() | MusicTrack() | Playlist() | MusicSwitch():
@@ -172,6 +174,7 @@ def _check_inherited(definition: AudioObject, declared: Declared) -> None:
 
 def _check_sound(sound: Sound, declared: Declared, infos: Mapping[str, MediaInfo]) -> None:
     check_seconds(sound.trim_start, sound.trim_end, sound.loop_start, sound.loop_end, sound.loop_crossfade)
+    check_seconds(*(mark.at for mark in sound.marks))
     check_time_range(sound.start_offset)
     check_fades(sound.fade_in, sound.fade_out)
     check_count(sound.loop or 0)

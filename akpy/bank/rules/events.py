@@ -81,8 +81,10 @@ def _check_action(action: Action, declared: Declared) -> None:
         case ResetParameter():
             declared.require_settable(action.parameter)
         case Seek():
-            check_seconds(action.position)
-            require(not action.is_share or action.position <= 1, "has a share out of range")
+            check_seconds(action.position, action.spread)
+            require(
+                not action.is_share or max(action.position, action.spread) <= 1, "has a share out of range"
+            )
         case SetProperty():
             _check_set_property(action)
         case PostTrigger():

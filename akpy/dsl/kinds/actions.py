@@ -14,13 +14,14 @@ from akpy.dsl.syntax import STRING, Item, Phrase
 from akpy.dsl.values import FILE_TIME, PERCENTAGE, read_flag
 from akpy.model.events import Action, Control, Play, PostEvent, PostTrigger, Seek, Target, TargetKind, Verb
 from akpy.model.music import MusicTrack
+from akpy.model.properties import Range
 
 _SEEK_TIME = evolve(FILE_TIME, noun="a share in %, or a time")
 
 
-def _read_position(context: Context, phrase: Phrase) -> tuple[float, bool]:
+def _read_position(context: Context, phrase: Phrase) -> tuple[Range, bool]:
     is_share = phrase[0].text.endswith("%")
-    return (PERCENTAGE if is_share else _SEEK_TIME).fixed(context, phrase), is_share
+    return (PERCENTAGE if is_share else _SEEK_TIME).ranged(context, phrase), is_share
 
 
 _PLAY = action_table(
@@ -35,6 +36,7 @@ _CONTROLS = {
             **SCOPE,
             **({} if verb is Verb.MUTE else EXCEPT),
             **({} if verb in (Verb.BREAK, Verb.RELEASE) else FADE),
+            **({"all_pauses": read_flag} if verb is Verb.RESUME else {}),
         },
         fade="it lets the sound finish, so use 'stop' to fade out",
     )
@@ -75,7 +77,8 @@ def _read_control(verb: Verb, context: Context, item: Item) -> Control:
     reach = read_reach(block, verb.value, item.head[1:])
     if verb not in (Verb.UNMUTE, Verb.RELEASE):
         _refuse_track(context, item, reach["target"])
-    return Control(verb=verb, **reach, **block.pick("delay", "scope", "fade"))
+    ends_all = block.values.get("all_pauses", False)
+    return Control(verb=verb, ends_all_pauses=ends_all, **reach, **block.pick("delay", "scope", "fade"))
 
 
 def _read_seek(context: Context, item: Item) -> Seek:
@@ -85,8 +88,9 @@ def _read_seek(context: Context, item: Item) -> Seek:
     if "to" not in block.values:
         message = "a seek needs a place to go; add '{ to = 1 s }' or '{ to = 50 % }'"
         raise Fault(item.first, None if block.failed or block.others else message)
-    position, is_share = block.values["to"]
-    return Seek(position=position, is_share=is_share, **reach, **block.pick("delay", "scope", "to_marker"))
+    to, is_share = block.values["to"]
+    options = block.pick("delay", "scope", "to_marker")
+    return Seek(position=to.low, spread=to.high - to.low, is_share=is_share, **reach, **options)
 
 
 def _read_post(context: Context, item: Item) -> PostEvent:

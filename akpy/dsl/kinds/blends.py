@@ -14,7 +14,7 @@ from akpy.dsl.report import Fault
 from akpy.dsl.syntax import Item
 from akpy.dsl.values import PLAIN, read_flag
 from akpy.model.curves import Point, Shape
-from akpy.model.objects import BlendContainer, Layer
+from akpy.model.objects import BlendContainer, Layer, SequenceContainer
 from akpy.model.properties import SILENCE_DB, Curve, Properties, Property, Range
 from akpy.model.syncs import Parameter
 
@@ -42,6 +42,7 @@ def is_track(item: Item) -> bool:
 def read_blend(node: Node) -> list[Child]:
     block = node.read_block(_BLEND)
     key = node.new_key("blend")
+    node.take_groups(block, key)
     tracks = block.take(is_track)
     layers = []
     if block.others or node.arguments or not tracks:
@@ -49,6 +50,9 @@ def read_blend(node: Node) -> list[Child]:
     for item in tracks:
         with node.context.report:
             layers += _read_track(node, item, key)
+    if not layers:
+        # As a pick of `nothing`, it cannot make an endless container around it spin.
+        return [node.define(SequenceContainer(key=key, children=(None,), **node.shared), node.label)]
     blend = BlendContainer(key=key, layers=tuple(layers), **node.shared, **block.pick("continuous"))
     return [node.define(blend, node.label)]
 
@@ -77,7 +81,7 @@ def _read_track(node: Node, item: Item, key: str) -> list[Layer]:
         raise Fault(item.first, "expected the parameter that drives it: 'track by parameter { ... }'")
     parameter = context.parameters.definitions[read_parameter_name(context, item.head[2:])]
     if not block.others:
-        raise Fault(
+        context.report.warning(
             item.first, "this track has nothing to play; list children, as in 'idle { range = 0..30 }'"
         )
 

@@ -65,7 +65,8 @@ _SEQUENCE = object_table(
 def read_random(node: Node) -> list[Child]:
     block = node.read_block(_RANDOM)
     key = node.new_key("random")
-    children = read_list(node, block, key, WEIGHT)
+    node.take_groups(block, key)
+    children = read_list(node, block, key, WEIGHT) or [Child(None, node.label, {})]
     container = RandomContainer(
         key=key,
         children=tuple(child.key for child in children),
@@ -84,7 +85,8 @@ def read_random(node: Node) -> list[Child]:
 def read_sequence(node: Node) -> list[Child]:
     block = node.read_block(_SEQUENCE)
     key = node.new_key("sequence")
-    children = read_list(node, block, key, {})
+    node.take_groups(block, key)
+    children = read_list(node, block, key, {}) or [Child(None, node.label, {})]
     block.require("continuous", "add 'continuous = true'", "restart")
     container = SequenceContainer(
         key=key,
@@ -107,8 +109,7 @@ def read_list(node: Node, block: Block, key: str, asked: Readers) -> list[Child]
                 raise Fault(item.first, f"expected a value; write '{item.word(0)} = true'")
             children += node.children(item, key, asked)
     if not (block.others or block.failed or node.arguments):
-        message = f"{node.label} has nothing to play; list paths or objects between its braces"
-        node.context.report.error(node.label, message)
+        node.warn_of_emptiness("list paths or objects between its braces")
     return children
 
 

@@ -19,9 +19,9 @@ def check_hierarchy(context: Context) -> None:
     groups = {key for key, each in objects.items() if isinstance(each, Group)}
     playable = objects.keys() - groups
     children = {key: [c for c in children_of(each) if c in playable] for key, each in objects.items()}
-    # A group adds to the depth of what is declared in it.
+    # A group adds to the depth of what is declared in it, and so does a container around the group.
     for key, each in objects.items():
-        if each.parent in groups:
+        if each.parent in groups or (key in groups and each.parent in children):
             children[each.parent].append(key)
     widths: dict[str, int] = {}
     heights: dict[str, int] = {}

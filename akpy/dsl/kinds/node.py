@@ -163,6 +163,15 @@ class Node:
     def children(self, item: Item, key: str, asked: Readers) -> list[Child]:
         return self.read_children(self.context, item, Seat(key, self.storage, True, asked))
 
+    def take_groups(self, block: Block, key: str, seat: Seat | None = None) -> None:
+        """Read the groups in a container, which hold objects that it does not pick by itself."""
+        for item in block.take(_is_group):
+            with self.context.report:
+                self.read_children(self.context, item, seat or Seat(key, self.storage))
+
+    def warn_of_emptiness(self, cure: str) -> None:
+        self.context.report.warning(self.label, f"{self.label} has nothing to play; {cure}")
+
     def new_key(self, stem: str) -> str:
         """Return the name, or a key from `stem` that stays the same when siblings come and go."""
         if self.name and self.context.objects.is_declared_by(self.name):
@@ -184,6 +193,12 @@ class Node:
             is_automation(inner) or (inner.link and inner.word(0) in (*SEAT_CURES, "loop", "at"))
             for inner in item.items
         )
+
+
+def _is_group(item: Item) -> bool:
+    """Tell `group { ... }` from the use of an object named `group`."""
+    declares = len(item.head) > 1 or item.block == () or any(not inner.link for inner in item.items)
+    return item.word(0) == "group" and not item.link and declares
 
 
 def name_of(item: Item) -> Token | None:

@@ -22,18 +22,25 @@ from akpy.model.objects import Group
 
 _GROUP = object_table("group", {}, loop="a group does not play, so loop the sounds or containers in it")
 
+_IN_MUSIC = "segment", "playlist", "music_switch", "group"
+
 
 def _read_group(node: Node) -> list[Child]:
     context, key = node.context, node.new_key("group")
     block = node.read_block(_GROUP)
     node.expect_no_arguments()
+    seat = Seat(key, node.storage, timing=node.seat.timing, path_is=node.seat.path_is)
     for item in block.others:
         with context.report:
             if not (_is_declaration(item) and name_of(item)):
                 context.report.excuse(item.tokens())
                 example = 'as in: sound click "click.wav"'
                 raise Fault(item.first, f"a group holds only declarations with a name, {example}")
-            read_object(context, item, Seat(key, node.storage))
+            if seat.path_is == "segment" and item.word(0) not in _IN_MUSIC:
+                context.report.excuse(item.tokens())
+                kinds = "segments, playlists and music switches"
+                raise Fault(item.first, f"a group in music holds only {kinds}; declare this outside")
+            read_object(context, item, seat)
     child = node.define(Group(key=key, **node.shared), node.label)
     if node.seat.is_child:
         raise Fault(node.item.first, "a group cannot be a container's child; to play all of it, use 'blend'")

@@ -7,12 +7,12 @@ from attrs import evolve
 from akpy.dsl.fields import Block, Table, refuse_others
 from akpy.dsl.kinds.languages import take_translations
 from akpy.dsl.kinds.node import STORAGE, Child, Node, object_table
-from akpy.dsl.names import expect_end
+from akpy.dsl.names import expect_end, expect_name, written
 from akpy.dsl.report import Fault
 from akpy.dsl.syntax import STRING, Token
-from akpy.dsl.values import FILE_TIME, FREQUENCY, TIME, choice, read_fade, read_loop
+from akpy.dsl.values import FILE_TIME, FREQUENCY, TIME, choice, read_fade, read_flag, read_loop
 from akpy.model.modulators import Wave
-from akpy.model.objects import MAX_TONE_SECONDS, Silence, Sound, Tone
+from akpy.model.objects import MAX_TONE_SECONDS, Mark, Silence, Sound, Tone
 from akpy.model.storage import Codec, Storage
 
 SOUND = object_table(
@@ -29,10 +29,12 @@ SOUND = object_table(
         "loop_start": FILE_TIME.fixed,
         "loop_end": FILE_TIME.fixed,
         "loop_crossfade": TIME.fixed,
+        "file_markers": read_flag,
     },
     fade="use 'fade_in' or 'fade_out'",
     delay="use 'initial_delay', or put it on the action, as in 'play name { delay = 1 s }'",
     language='name the language too, as in: language de = "de/line.wav"',
+    marker="name the marker too, as in 'marker breath = 250 ms'",
     file='the path follows the name, as in: sound click "click.wav"',
 )
 _TONE = evolve(SOUND, noun="tone").extended(
@@ -98,16 +100,30 @@ def read_silence(node: Node) -> list[Child]:
 
 def _playback(node: Node, block: Block, table: Table) -> dict[str, Any]:
     """Return the model's arguments for a sound whose audio is in the bank, but for the audio itself."""
+    marks = _take_marks(block)
     refuse_others(block, table)
     looping = ("loop_region", "loop_start", "loop_end", "loop_crossfade")
     block.require("loop", "add 'loop = forever' or a count", *looping)
     return (
         node.shared
         | {"storage": storage_of(node, block)}
+        | {"marks": marks, "has_file_markers": block.values.get("file_markers", True)}
         | block.pick("fade_in", "fade_out", "start_offset", "loop", "loop_crossfade")
         | _stretch(block, "trim", "trim_start", "trim_end")
         | _stretch(block, "loop_region", "loop_start", "loop_end")
     )
+
+
+def _take_marks(block: Block) -> tuple[Mark, ...]:
+    context, marks = block.context, []
+    for item in block.take(lambda item: item.word(0) == "marker" and len(item.head) > 1):
+        with context.report:
+            name = expect_name(item.head[1], "a marker")
+            if not item.is_linked_by("=") or item.block is not None:
+                raise Fault(item.first, f"expected a form such as 'marker {written(name.text)} = 250 ms'")
+            expect_end(item.head, 2)
+            marks.append(Mark(name.text, FILE_TIME.fixed(context, item.tail)))
+    return tuple(marks)
 
 
 def storage_of(node: Node, block: Block) -> Storage:

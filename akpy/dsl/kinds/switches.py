@@ -1,19 +1,20 @@
 """Switch containers: a child for each combination of switches and states."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import groupby
 
 from attrs import evolve, frozen
 
 from akpy.dsl.context import Context
-from akpy.dsl.fields import Block, Table, refuse
+from akpy.dsl.fields import Block, Table, read_properties, refuse
 from akpy.dsl.kinds.node import Child, Node, object_table
 from akpy.dsl.kinds.syncs import group_spaces, read_value_name
 from akpy.dsl.names import written
 from akpy.dsl.report import Fault
 from akpy.dsl.syntax import Item, Phrase, split
 from akpy.dsl.values import read_fade, read_flag
-from akpy.model.objects import Case, SwitchContainer
+from akpy.model.objects import BlendContainer, Case, Layer, Member, SwitchContainer
 from akpy.model.syncs import GroupKind, GroupRef
 
 MAX_GROUPS = 16
@@ -32,6 +33,11 @@ _SWITCH = object_table(
     default="write 'else: child' for the values without a case",
 )
 
+_MEMBER = Table("'child' block", {"fade_in": read_fade, "fade_out": read_fade, "restart": read_flag})
+
+#: One of these that is named `and` has the same shape as two children.
+_HAVE_ARGUMENTS = "sound", "segment", "switch", "music_switch"
+
 
 @frozen
 class Cases:
@@ -45,16 +51,62 @@ def read_switch(node: Node) -> list[Child]:
     key = node.new_key("switch")
     block = node.read_block(_SWITCH)
     block.require("continuous", "add 'continuous = true'", "fade_in", "fade_out")
-    found = read_cases(node, block, _SWITCH, lambda item: [each.key for each in node.children(item, key, {})])
+    node.take_groups(block, key)
+    member_items = block.take(lambda item: item.word(0) == "child" and len(item.head) > 1 and not item.link)
+    played: set[str | None] = set()
+    found = read_cases(node, block, _SWITCH, partial(_read_children, node, key, played))
     container = SwitchContainer(
         key=key,
         groups=found.groups,
         cases=found.cases,
         otherwise=found.otherwise,
+        members=_read_members(block, member_items, played),
         **node.shared,
         **block.pick("continuous", "fade_in", "fade_out"),
     )
     return [node.define(container, node.label)]
+
+
+def _read_children(node: Node, key: str, played: set[str | None], item: Item) -> list[str | None]:
+    """Read what a case plays, and note that in `played`. For `a and b`, that is a blend of them."""
+    names = split(item.head, "and")
+    is_named_and = item.word(1) == "and" and item.word(0) in _HAVE_ARGUMENTS and len(item.head) > 2
+    if len(names) == 1 or not all(names) or (is_named_and and not node.context.objects.find(item.first)):
+        keys = [child.key for child in node.children(item, key, {})]
+        played.update(keys)
+        return keys
+    context = node.context
+    context.key_counts[stem := f"{key}``and"] += 1
+    blend, children = f"{stem}`{context.key_counts[stem]}", []
+    for name in names:
+        if len(name) > 1 or not name[0].is_name or item.block is not None:
+            raise Fault(name[0], "'and' joins only names; declare the children in 'group { ... }'")
+        child = node.children(Item(name), blend, {})[0].key
+        if child is None or child in children:
+            raise Fault(name[0], f"{name[0]} adds nothing to this case; remove it")
+        children.append(child)
+    played.update(children)
+    node.define(
+        BlendContainer(key=blend, parent=key, layers=tuple(map(Layer, children)), is_case=True), item.first
+    )
+    return [blend]
+
+
+def _read_members(block: Block, items: list[Item], played: set[str | None]) -> tuple[Member, ...]:
+    context, members = block.context, dict[str, Member]()
+    for item in items:
+        with context.report:
+            token, own = item.head[-1], read_properties(context, item, _MEMBER)
+            child = context.resolve.among({"object": context.objects}, item.head[1:])[1]
+            if not block.values.get("continuous") and "continuous" not in block.failed:
+                raise Fault(item.first, "'child' has no effect here; add 'continuous = true'")
+            if child not in played:
+                raise Fault(token, f"no case of this switch plays {token}; add it to one, or remove this")
+            if child in members:
+                raise Fault(token, f"this switch already has a 'child' block for {token}; join the two")
+            restarts = own.values.get("restart", False)
+            members[child] = Member(child, restarts=restarts, **own.pick("fade_in", "fade_out"))
+    return tuple(members.values())
 
 
 def read_cases(node: Node, block: Block, table: Table, read: _ChildReader, several: str = "random") -> Cases:
@@ -74,9 +126,7 @@ def read_cases(node: Node, block: Block, table: Table, read: _ChildReader, sever
         else:
             refuse(context, item, table, "'case value: child' or 'else: child'")
     if not block.others and not block.failed:
-        raise Fault(
-            node.label, f"{node.label} has nothing to play; add 'case value: child' between its braces"
-        )
+        node.warn_of_emptiness("add 'case value: child' between its braces")
 
     _check_overlaps(context, cases)
     found = Cases(

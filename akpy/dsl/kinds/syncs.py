@@ -6,7 +6,7 @@ from akpy.dsl.context import Context
 from akpy.dsl.fields import Block, Table, expect_bare, expect_plain_heading, read_block, refuse_others
 from akpy.dsl.names import Names, expect_name
 from akpy.dsl.report import Fault, a
-from akpy.dsl.syntax import Item, Phrase, Token
+from akpy.dsl.syntax import WORD, Item, Phrase, Token
 from akpy.dsl.values import PLAIN, TIME, Axis, choice, member
 from akpy.model.properties import Range
 from akpy.model.syncs import (
@@ -145,6 +145,8 @@ def _read_driven_group(context: Context, item: Item) -> SwitchGroup:
     for row in item.items:
         if not row.link:
             context.report.excuse(row.head)
+    if not item.items:
+        return SwitchGroup(name.text, tuple(values.declarations))
     steps = {position: value for position, row in rows if (value := values.find(row.tail[0]))}
     return SwitchGroup(name.text, tuple(steps.values()), parameter, tuple(steps))
 
@@ -193,7 +195,9 @@ def _declare_values(context: Context, group: Item, kind: GroupKind, items: list[
             continue
         context.report.excuse(item.tokens())
     if not items and not any(row.is_linked_by(":") or not row.link for row in group.items):
-        context.report.error(name, f"the {kind.value} group {name} has no values; list them in braces")
+        message = f"the {kind.value} group {name} has no values, so it is always 'none'; list them in braces"
+        context.report.warning(name, message)
+        values.declare(name.stand_in(WORD, "none"))
     if values.declarations and group_spaces(context)[kind.value].is_declared_by(name):
         context.values[GroupRef(kind, name.text)] = values
     return values

@@ -133,8 +133,8 @@ class Template:
         if report == Report.BEGUN and instance.on_start:
             started = StartInfo(frame, instance.id, self.clip.name, value / stage.sample_rate)
             stage.due.append((instance.on_start, started))
-        elif report == Report.MARKER and instance.on_marker and value < len(self.clip.info.markers):
-            name = self.clip.info.markers[int(value)].name
+        elif report == Report.MARKER and instance.on_marker and value < len(self.clip.markers):
+            name = self.clip.markers[int(value)].name
             stage.due.append((instance.on_marker, MarkerInfo(frame, instance.id, name, get_id(name))))
 
 

@@ -67,7 +67,7 @@ class Part(OpenTrack):
     def pause(self, fade: Fade, frame: int = 0, count: int = 1) -> None:
         """The clock is not its own."""
 
-    def resume(self, fade: Fade, frame: int = 0) -> None:
+    def resume(self, fade: Fade, frame: int = 0, ends_all: bool = False) -> None:
         """The clock is not its own."""
 
 

@@ -42,7 +42,9 @@ def test_a_seek_lands_on_its_frame_without_a_click(make_engine, action, own, fra
 
 def test_a_seek_after_a_play_in_one_event_sets_where_it_starts(make_engine):
     engine = seeking(make_engine, "play s, seek s { to = 50 % }")
-    assert play(engine, 512, "act") == pytest.approx(RAMP[24_000:24_512])
+    assert play(engine, 512, "act") == pytest.approx(
+        RAMP[24_000:24_512] * np.minimum(np.arange(512) / 256, 1), abs=1e-6
+    )
 
 
 def test_a_delayed_seek_comes_at_most_a_block_early(make_engine):

@@ -91,6 +91,10 @@ class Arranged:
                 context.deferred.append(partial(_expect_part, context, child.key, child.token, role))
         return children
 
+    def take_groups(self, key: str) -> None:
+        seat = Seat(key, self.node.storage, timing=self.ruler.around, path_is="segment")
+        self.node.take_groups(self.block, key, seat)
+
     def one_segment(self, item: Item, key: str, asked: Readers) -> tuple[str, Child]:
         child, *others = self.children(item, key, SEGMENT_ONLY, asked)
         if others:

@@ -14,7 +14,7 @@ from akpy.dsl.kinds.switches import read_cases
 from akpy.dsl.report import Fault
 from akpy.dsl.syntax import Item, Token
 from akpy.dsl.values import PLAIN, choice, read_flag, read_loop
-from akpy.model.music import Entry, MusicSwitch, Playlist
+from akpy.model.music import MIN_SEGMENT_SECONDS, Entry, MusicSwitch, Playlist, Segment
 from akpy.model.objects import FOREVER
 
 _CURES = SOUND_CURES | {
@@ -57,13 +57,17 @@ def read_playlist(node: Node) -> list[Child]:
     node.expect_no_arguments()
     block.require("order", "add 'order = random'", "shuffle", "avoid_repeat")
     rules = take_rules(music, key, in_playlist=True)
+    music.take_groups(key)
     rows: list[tuple[Entry, Token]] = []
     for item in block.others:
         with context.report:
             rows += _read_entries(music, key, item)
     if not (block.others or block.failed or node.arguments):
-        message = f"{node.label} has nothing to play; list segments or paths between its braces"
-        context.report.error(node.label, message)
+        node.warn_of_emptiness("list segments or paths between its braces")
+        rest = Segment(key=f"{key}`rest", parent=key, exit=MIN_SEGMENT_SECONDS)
+        node.define(rest, node.label)
+        rows.append((Entry(rest.key), node.label))
+        block.values.pop("loop", None)
     playlist = Playlist(
         entries=tuple(entry for entry, _ in rows),
         is_random=block.values.get("order", False),
@@ -88,6 +92,7 @@ def read_music_switch(node: Node) -> list[Child]:
     key = node.new_key("music_switch")
     music = Arranged(node, _SWITCH)
     rules = take_rules(music, key, in_playlist=False)
+    music.take_groups(key)
 
     def read_child(item: Item) -> list[str | None]:
         return [child.key for child in music.children(item, key, IN_SWITCH, {})]

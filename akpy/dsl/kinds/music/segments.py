@@ -15,7 +15,7 @@ from akpy.dsl.report import Fault
 from akpy.dsl.syntax import STRING, Item
 from akpy.model.arrangement import ROUNDING, is_long_enough
 from akpy.model.music import MIN_SEGMENT_SECONDS, Cue, MusicClip, MusicTrack, Segment, Take
-from akpy.model.objects import Sound
+from akpy.model.objects import Sound, children_of
 
 _ENDS = {"entry": read_position, "exit": read_position}
 _SEGMENT = arranged_table(
@@ -88,22 +88,17 @@ def _define(music: Arranged, file: str, track_items: list[Item], cue_items: list
             tracks.append(read_track(track, music.ruler))
     if not (node.arguments or block.others or "exit" in block.values or block.failed):
         cure = "give it a path or a track, or for silence its length, as in 'exit = 2 s'"
-        context.report.error(node.label, f"{node.label} has neither audio nor an exit; {cure}")
+        context.report.warning(node.label, f"{node.label} has neither audio nor an exit; {cure}")
 
     entry, exit_ = _ends(music)
     has_all_tracks = len(tracks) == len(block.others) + bool(node.arguments)
     if tracks and has_all_tracks and faults == context.report.faults and not block.failed & {*_ENDS}:
         context.origins[exit_key(key)] = block.tokens.get("exit", node.label)
-    return node.define(
-        Segment(
-            tracks=tuple(tracks),
-            entry=entry,
-            exit=exit_,
-            cues=_read_cues(music, key, cue_items, entry, exit_),
-            **music.shared(key),
-        ),
-        node.label,
-    )
+    cues = _read_cues(music, key, cue_items, entry, exit_)
+    if exit_ is None and not any(children_of(context.objects.definitions[track]) for track in tracks):
+        exit_ = max([entry + MIN_SEGMENT_SECONDS, *(cue.at for cue in cues)])
+    segment = Segment(tracks=tuple(tracks), entry=entry, exit=exit_, cues=cues, **music.shared(key))
+    return node.define(segment, node.label)
 
 
 def _read_cues(

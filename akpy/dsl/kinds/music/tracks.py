@@ -52,9 +52,8 @@ class _Takes:
         node = self._node
         node.expect_no_arguments()
         if not (block.others or block.failed or node.arguments):
-            raise Fault(
-                node.label, f"{node.label} has nothing to play; list paths or sounds between its braces"
-            )
+            node.warn_of_emptiness("list paths or sounds between its braces")
+            return (Take(),)
         if kind is TrackKind.PLAIN:
             return (self._together(block.others),)
         takes: list[Take] = []
@@ -73,9 +72,11 @@ class _Takes:
 
         found = read_cases(self._node, block, _SWITCH_TRACK, read_take, several="take")
         rows = [(case.pattern, case.child) for case in found.cases]
-        rows.append((((),) * len(found.groups), found.otherwise))
+        always = ((),) * len(found.groups)
+        rows.append((always, found.otherwise))
+        chosen = tuple(Take(takes[int(index)].clips, pattern) for pattern, index in rows if index)
         return {
-            "takes": tuple(Take(takes[int(index)].clips, pattern) for pattern, index in rows if index),
+            "takes": chosen or (Take((), always),),
             "groups": found.groups,
             "fades": fades_of(block.values),
             **sync_point(self._context, block.values, [self._node.seat.parent or ""]),

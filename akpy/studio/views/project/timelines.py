@@ -8,7 +8,7 @@ from attrs import Factory, frozen
 
 from akpy.model.errors import AkError
 from akpy.model.extents import extent_of, seconds_of
-from akpy.model.media import MediaInfo, region_of
+from akpy.model.media import MediaInfo, markers_of, region_of
 from akpy.model.music import MusicClip, MusicTrack, Segment
 from akpy.model.objects import AudioObject, Sound, is_named
 from akpy.studio.core import Json
@@ -65,7 +65,8 @@ def _info(snapshot: Snapshot, sound: AudioObject | None) -> MediaInfo:
 def _of_sound(sound: Sound, info: MediaInfo) -> Timeline:
     whole = [Stretch(sound, 0.0, 0, info.frames)]
     lanes = [Lane(name if len(info.speakers) > 1 else "", whole, n) for n, name in enumerate(info.speakers)]
-    markers = [{"at": each.frame / info.rate, "name": each.name, "kind": "marker"} for each in info.markers]
+    found = markers_of(sound, info)
+    markers = [{"at": each.frame / info.rate, "name": each.name, "kind": "marker"} for each in found]
     marks: Json = {"markers": markers}
     # Times that do not fit the file are an error, which the waveform helps to mend.
     with suppress(AkError):
