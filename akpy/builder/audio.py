@@ -23,7 +23,7 @@ _MEMORY_BYTES = 600 * 2**20
 # About how many times its own size a file takes up while it is being decoded.
 _GROWTH = {".wav": 5, ".aif": 5, ".aiff": 5, ".flac": 10}
 _LOSSY_GROWTH = 50
-_TONE_BYTES = 40 * MAX_RATE  # for each second
+_TONE_BYTES = 80 * MAX_RATE  # for each second
 
 
 @frozen

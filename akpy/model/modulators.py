@@ -26,7 +26,7 @@ class Wave(Enum):
     SQUARE = "square"
     SAW_UP = "saw_up"
     SAW_DOWN = "saw_down"
-    RANDOM = "random"  # a new value in each cycle; as a tone, white noise
+    RANDOM = "random"  # a new value in each cycle; as a tone, noise
 
 
 @frozen

@@ -29,6 +29,7 @@ MAX_DEPTH = 64
 MAX_AT_ONCE = 4096
 
 MAX_TONE_SECONDS = 60.0
+PULSE_WIDTHS = 0.01, 0.99
 
 
 class Scope(Enum):
@@ -46,6 +47,17 @@ class Silence(BaseObject):
     duration: Range = Range(1.0, 1.0)  # at least 1 ms
 
 
+class Colour(Enum):
+    WHITE = "white"
+    PINK = "pink"  # falls by 3 dB in each octave
+    RED = "red"  # by 6 dB
+
+
+class Sweep(Enum):
+    OCTAVES = "octaves"
+    LINEAR = "linear"
+
+
 @frozen
 class Tone:
     """Audio that the build makes: mono, at 48 kHz, with peaks near full scale."""
@@ -53,6 +65,10 @@ class Tone:
     wave: Wave = Wave.SINE
     frequency: float = 440.0
     seconds: float = 1.0
+    colour: Colour = Colour.WHITE  # of noise
+    pulse_width: float = 0.5  # of a square: the share of each cycle that is high
+    end_frequency: float | None = None
+    sweep: Sweep = Sweep.OCTAVES  # the scale along which it moves evenly to `end_frequency`
 
 
 @frozen

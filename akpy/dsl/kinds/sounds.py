@@ -10,9 +10,19 @@ from akpy.dsl.kinds.node import STORAGE, Child, Node, object_table
 from akpy.dsl.names import expect_end, expect_name, written
 from akpy.dsl.report import Fault
 from akpy.dsl.syntax import STRING, Token
-from akpy.dsl.values import FILE_TIME, FREQUENCY, TIME, choice, read_fade, read_flag, read_loop
+from akpy.dsl.values import (
+    FILE_TIME,
+    FREQUENCY,
+    PERCENTAGE,
+    TIME,
+    choice,
+    member,
+    read_fade,
+    read_flag,
+    read_loop,
+)
 from akpy.model.modulators import Wave
-from akpy.model.objects import MAX_TONE_SECONDS, Mark, Silence, Sound, Tone
+from akpy.model.objects import MAX_TONE_SECONDS, PULSE_WIDTHS, Colour, Mark, Silence, Sound, Sweep, Tone
 from akpy.model.storage import Codec, Storage
 
 SOUND = object_table(
@@ -37,10 +47,19 @@ SOUND = object_table(
     marker="name the marker too, as in 'marker breath = 250 ms'",
     file='the path follows the name, as in: sound click "click.wav"',
 )
+_WAVES = {
+    **{wave.value: (wave, Colour.WHITE) for wave in Wave if wave is not Wave.RANDOM},
+    "noise": (Wave.RANDOM, Colour.WHITE),
+    "pink_noise": (Wave.RANDOM, Colour.PINK),
+    "red_noise": (Wave.RANDOM, Colour.RED),
+}
 _TONE = evolve(SOUND, noun="tone").extended(
     {
-        "wave": choice({"noise" if wave is Wave.RANDOM else wave.value: wave for wave in Wave}),
+        "wave": choice(_WAVES),
         "frequency": FREQUENCY.between(1, 20_000).fixed,
+        "end_frequency": FREQUENCY.between(1, 20_000).fixed,
+        "sweep": member(Sweep),
+        "pulse_width": PERCENTAGE.between(*PULSE_WIDTHS).fixed,
         "duration": TIME.between(0.001, MAX_TONE_SECONDS).fixed,
     }
 )
@@ -73,11 +92,28 @@ def read_tone(node: Node) -> list[Child]:
     block = node.read_block(_TONE, lists_children=False)
     node.expect_no_arguments()
     own = _playback(node, block, _TONE)
-    tone = Tone(**block.pick("wave", "frequency"), seconds=block.values.get("duration", Tone().seconds))
-    if tone.wave is Wave.RANDOM and "frequency" in block.values:
-        node.context.report.error(block.tokens["frequency"], "noise has no frequency; filter it instead")
-    file = f"tone`{tone.wave.value}`{tone.frequency!r} Hz`{tone.seconds!r} s"
-    return [node.define(Sound(key=node.new_key("tone"), file=file, tone=tone, **own), node.label)]
+    wave, colour = block.values.get("wave", _WAVES["sine"])
+    shape = block.pick("frequency", "pulse_width", "end_frequency", "sweep")
+    tone = Tone(wave, seconds=block.values.get("duration", Tone().seconds), colour=colour, **shape)
+    report = node.context.report
+    for word in block.pick("frequency", "end_frequency") if wave is Wave.RANDOM else ():
+        report.error(block.tokens[word], "noise has no frequency; filter it instead")
+    if "pulse_width" in shape and wave is not Wave.SQUARE and "wave" not in block.failed:
+        report.error(block.tokens["pulse_width"], "only a square has a pulse width; add 'wave = square'")
+    block.require("end_frequency", "add 'end_frequency = ' and the frequency to sweep to", "sweep")
+    return [node.define(Sound(key=node.new_key("tone"), file=_name_of(tone), tone=tone, **own), node.label)]
+
+
+def _name_of(tone: Tone) -> str:
+    """Make up a file name that only equal tones share."""
+    name = f"tone`{tone.wave.value}`{tone.frequency!r} Hz`{tone.seconds!r} s"
+    if tone.colour is not Colour.WHITE:
+        name += f"`{tone.colour.value}"
+    if tone.pulse_width != Tone().pulse_width:
+        name += f"`width {tone.pulse_width!r}"
+    if tone.end_frequency:
+        name += f"`{tone.sweep.value} to {tone.end_frequency!r} Hz"
+    return name
 
 
 def read_external(node: Node) -> list[Child]:
