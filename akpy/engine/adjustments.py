@@ -1,6 +1,6 @@
 """The actions whose effect lasts, also for later plays: set, reset, mute and bypass."""
 
-from akpy.engine.effects import is_bypassed
+from akpy.engine.effects import bypass_of
 from akpy.engine.instances import Stage
 from akpy.engine.properties import LEVEL_OF, NEUTRAL, Node, evenly
 from akpy.engine.scopes import Scope
@@ -35,7 +35,7 @@ def bypass(stage: Stage, game_object: Scope, action: Bypass, frame: int) -> None
     for scope in holder.family():
         for key, cell in scope.bypass_cells.items():
             if key[0] == action.target:
-                cell.glide(stage.mixer, float(is_bypassed(scope, *key)), syncs.now, max(frame, syncs.now), 0)
+                cell.glide(stage.mixer, bypass_of(scope, *key), syncs.now, max(frame, syncs.now), 0)
 
 
 def adjust_buses_again(stage: Stage) -> None:

@@ -14,11 +14,11 @@ from akpy.engine.scopes import Scope
 from akpy.engine.syncs import Syncs
 from akpy.engine.values import Value
 from akpy.mixer import chains
-from akpy.mixer.chains import TANK_LINES, Kind
+from akpy.mixer.chains import SHIFTER_SLACK, TANK_LINES, Kind
 from akpy.mixer.levels import Level, Term
 from akpy.mixer.state import SLICE
 from akpy.model.curves import Point
-from akpy.model.effects import KNOBS, MODES, Effect, EffectKind, Knob, KnobSpec, Unit
+from akpy.model.effects import BYPASS, BYPASS_SPEC, KNOBS, MODES, Effect, EffectKind, Knob, KnobSpec, Unit
 from akpy.model.events import Target
 from akpy.model.modulators import ModulatorScope
 
@@ -74,6 +74,8 @@ class Chain:
             lines=addressof(lines),
             line_count=len(lines),
         )
+        if BYPASS in given:
+            record.bypass_node = self._knob(given[BYPASS], BYPASS_SPEC).node
         if effect.parameter:
             parameter = self._syncs.parameters[effect.parameter]
             output = self._syncs.value_of(self._syncs.game, parameter.name)
@@ -99,7 +101,8 @@ class Chain:
         # Of a node's levels, pitch is the plain sum that a knob needs.
         node = Node(None, (NEUTRAL[0], base, *NEUTRAL[2:]), terms, memory)
         self._memory.append(node)
-        return chains.Knob(base, node.address, scaled(spec.low), scaled(spec.high))
+        lag = max(self._syncs.frames(spec.lag), self._syncs.mixer.state.declick)
+        return chains.Knob(base, node.address, scaled(spec.low), scaled(spec.high), lag)
 
     def _lines(self, lengths: Sequence[int]) -> Any:
         # Written to here, so that the audio thread meets no page fault.
@@ -113,26 +116,35 @@ class Chain:
 
 def bypass_cell(scope: Scope, owner: Target, effect: Effect) -> Value:
     holder = scope.nearest(ModulatorScope.OBJECT)
-    key = owner, effect.name, effect.bypassed
+    is_driven = any(knob.name == BYPASS for knob in effect.knobs)
+    key = owner, effect.name, None if is_driven else effect.bypassed
     if key not in holder.bypass_cells:
-        holder.bypass_cells[key] = Value(float(is_bypassed(holder, *key)))
+        holder.bypass_cells[key] = Value(bypass_of(holder, *key))
     return holder.bypass_cells[key]
 
 
-def is_bypassed(scope: Scope, owner: Target, name: str, as_authored: bool) -> bool:
-    """An action for the game object wins over a global one, and one for the effect over one for all."""
+def bypass_of(scope: Scope, owner: Target, name: str, as_authored: bool | None) -> float:
+    """Return the value for the effect's cell. `as_authored` is None where a curve or a state decides.
+
+    An action for the game object wins over a global one, and one for the effect over one for all.
+    """
     answers = (above.bypassed.get((owner, which)) for above in scope.line() for which in (name, None))
-    return next((answer for answer in answers if answer is not None), as_authored)
+    bypassed = next((answer for answer in answers if answer is not None), as_authored)
+    return -1.0 if bypassed is None else float(bypassed)
 
 
 def _line_lengths(kind: EffectKind, knobs: dict[str, Knob], channels: int, rate: int) -> list[int]:
     if kind is EffectKind.LIMITER:
         return [round(knobs["look_ahead"].value * rate) + 1] * (3 + channels)
-    if kind is EffectKind.DELAY:
+    if kind is EffectKind.PITCH_SHIFTER:
+        return [2 * (4 * round(knobs["window"].value * rate / 2) + SHIFTER_SLACK)] * channels
+    if kind in (EffectKind.DELAY, EffectKind.FLANGER):
         time = knobs["time"]
         longest = max((point.y for point in time.points), default=time.value)
         longest += sum(max(state.value - time.value, 0.0) for state in time.states)
-        return [round(min(longest, KNOBS[kind]["time"].high) * rate) + 2] * channels
+        frames = round(min(longest, KNOBS[kind]["time"].high) * rate)
+        # A flanger swings out to twice its time, and holds its ring twice over.
+        return [frames + 2 if kind is EffectKind.DELAY else 2 * (2 * frames + 8)] * channels
     if kind is not EffectKind.REVERB:
         return []
 

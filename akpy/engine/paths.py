@@ -33,7 +33,7 @@ from akpy.model.objects import (
     children_of,
 )
 from akpy.model.project import MASTER_BUS, Bank
-from akpy.model.properties import highest_pitch
+from akpy.model.properties import Properties, highest_pitch
 
 if TYPE_CHECKING:
     from akpy.graph.program import Program
@@ -42,11 +42,13 @@ _INHERITED = (
     *("attenuation", "sends", "game_sends", "effects"),
     *("priority", "distance_priority", "when_inaudible", "comeback"),
 )
+_NO_PROPERTIES = Properties()
 
 
 def _inputs_of(definition: AudioObject) -> set[str]:
     all_properties = (
         definition.properties,
+        definition.dry_properties,
         *(send.properties for send in definition.sends or ()),
         *(layer.properties for layer in getattr(definition, "layers", ())),
     )
@@ -96,6 +98,10 @@ class Path:
         self.effects_owner: Target = (
             parent.effects_owner if parent and definition.effects is None else self.target
         )
+        #: What the whole path says of the volume of the dry path, outermost first.
+        self.dry_properties: tuple[Properties, ...] = parent.dry_properties if parent else ()
+        if definition.dry_properties != _NO_PROPERTIES:
+            self.dry_properties += (definition.dry_properties,)
         #: Nearest first.
         self.limits: list[tuple[Target, Limit]] = [
             *([(self.target, definition.limit)] if definition.limit else ()),

@@ -50,6 +50,9 @@ class Router:
         sends = inherited.get("sends", ())
         nodes = [Recipe(send.properties).make_node(self._syncs, scope, None) for send in sends]
         attenuation = self._attenuations.get(inherited.get("attenuation", ""))
+        dry = None
+        for properties in path.dry_properties:
+            dry = Recipe(properties).make_node(self._syncs, scope, dry)
         route = routes.Route(
             bus=buses.addresses[path.bus],
             emitter=scope.emitter.address,
@@ -61,6 +64,7 @@ class Router:
             discards_newest=bool(limits) and limits[0][1].discards_newest,
             game_sends=inherited.get("game_sends", False),
             tag=self._labels.tag_for(path, buses.lines[path.bus]),
+            dry=dry.address if dry else 0,
             send_count=len(sends),
         )
         for slot, (send, node) in enumerate(zip(sends, nodes, strict=True)):
@@ -70,7 +74,7 @@ class Router:
         if "comeback" in inherited and not path.is_music:
             route.comeback = routes.Comeback[inherited["comeback"].name]
         outlets = [buses.strands[name] for name in (path.bus, *(send.bus for send in sends))]
-        route.memory = scope.emitter, references, counters, nodes, attenuation, outlets
+        route.memory = scope.emitter, references, counters, nodes, dry, attenuation, outlets
         return route
 
     def _counter(self, scope: Scope, owner: Target, limit: Limit) -> routes.Limit:

@@ -53,7 +53,7 @@ class Scope:
         self.adjustments: dict[Target, dict[Level | None, Value]] = {}
         #: What bypass actions have said, by target and effect, and the cells that follow that.
         self.bypassed: dict[tuple[Target, str | None], bool] = {}
-        self.bypass_cells: dict[tuple[Target, str, bool], Value] = {}
+        self.bypass_cells: dict[tuple[Target, str, bool | None], Value] = {}
 
         self._children: weakref.WeakSet[Scope] | None = None
         if parent:

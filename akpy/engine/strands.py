@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from ctypes import addressof
+from operator import attrgetter
 from typing import Any
 
 from akpy.engine.effects import Chain
@@ -21,6 +22,9 @@ from akpy.model.events import Target, TargetKind
 from akpy.model.ids import get_id
 from akpy.model.mixing import Duck
 from akpy.model.project import Bus
+from akpy.model.properties import Properties
+
+_build_of = attrgetter("sends", "dry_properties", "effects", "ducks", "hdr")
 
 
 class Strand:
@@ -42,6 +46,9 @@ class Strand:
             meter=Meter(get_id(bus.name)),
         )
         self.address: int = addressof(self.record)
+        if bus.dry_properties != Properties():
+            self._dry = Recipe(bus.dry_properties).make_node(syncs, syncs.game, None)
+            self.record.dry.node = self._dry.address  # type: ignore[assignment]
         self._chain = None
         if bus.effects:
             owner = Target(TargetKind.BUS, bus.name)
@@ -64,14 +71,7 @@ class Strand:
         return not (self.record.voice_count or self.record.was_used)
 
     def suits(self, bus: Bus, fed: list[Strand]) -> bool:
-        own = self.definition
-        is_alike = (own.sends, own.effects, own.ducks, own.hdr) == (
-            bus.sends,
-            bus.effects,
-            bus.ducks,
-            bus.hdr,
-        )
-        return is_alike and self.fed == fed
+        return _build_of(self.definition) == _build_of(bus) and self.fed == fed
 
     def set_ducks(self, gains: Mapping[str, Value], is_down: bool) -> None:
         """`gains` is by the ducked bus. Only before the mixer has the record."""

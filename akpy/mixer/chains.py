@@ -17,9 +17,13 @@ class Kind(IntEnum):
     DISTORTION = 4
     REVERB = 5
     METER = 6
+    GAIN = 7
+    PITCH_SHIFTER = 8
+    FLANGER = 9
+    TREMOLO = 10
 
 
-MAX_KNOBS = 6
+MAX_KNOBS = 7
 STATE_SIZE = 2 * MAX_CHANNELS + 8
 
 #: A reverb's lines are its tank, and then for each of its two inputs a pre-delay and the diffusers.
@@ -28,6 +32,9 @@ DIFFUSERS = 4
 
 #: For each line of the tank: the gain, the pole, and the memories of two low-passes.
 TANK_SIZE = 4 * TANK_LINES
+
+#: A pitch shifter's ring is two windows and this many frames, for a slice read at four times the speed.
+SHIFTER_SLACK = 1536
 
 
 @record
@@ -38,6 +45,7 @@ class Knob(Record):
     node: Node
     low: float
     high: float
+    lag: float  # the time constant with which it follows, in frames
 
     start: float  # the value moves from here to `end` over this slice
     target: float  # where it is heading
@@ -58,7 +66,8 @@ class Effect(Record):
     kind: int
     mode: int
     knobs: Ptr[Knob] = array(MAX_KNOBS)
-    bypass: Cell
+    bypass: Cell  # 1 or 0; or negative, to leave it to the additive level of `bypass_node`
+    bypass_node: Node
     lines: Ptr[Line]
     line_count: int
     output: Cell  # of a meter, which keeps it from `low` to `high`
@@ -69,6 +78,9 @@ class Effect(Record):
     share: float  # fades to 1 while it is on, and to 0 while it is bypassed
     is_primed: bool
     has_moved: bool  # whether a knob differs from the last slice
+    has_begun: bool  # whether its wave has, which was at `phase` at the frame `clock`
+    phase: float
+    clock: int
     state: Ptr[float] = array(STATE_SIZE)
     tank: Ptr[f32] = array(TANK_SIZE)  # of a reverb
 

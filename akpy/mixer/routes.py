@@ -80,6 +80,7 @@ class Bus(Record):
     is_metered: bool  # then its voices matter however low its own volume is
     sends: Ptr[Send] = array(MAX_SENDS)
     send_count: int
+    dry: Send = embedded()  # to the parent; it has a node only if it has a level
     ducks: Ptr[Duck]
     duck_count: int
     hdr: Hdr  # its own, or that of the bus above it that has one
@@ -101,6 +102,7 @@ class Bus(Record):
     gain: float
     target: float
     settling: int
+    dry_settling: int
     used: bool  # in this slice
     was_used: bool
     withheld: float  # follows `is_withheld` over a declick
@@ -124,5 +126,6 @@ class Route(Record):
     discards_newest: bool
     game_sends: bool
     tag: Tag
+    dry: Node  # its gain acts on the way to `bus` alone; mostly null
     send_count: int
     sends: Ptr[Send] = array(MAX_SENDS)

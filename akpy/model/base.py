@@ -17,6 +17,7 @@ class BaseObject:
     parent: str | None = None
     bus: str | None = None
     properties: Properties = Properties()
+    dry_properties: Properties = Properties()  # only volume, with no random range; the sends do not get it
     initial_delay: Range = Range()
     limit: Limit | None = None
     ignores_parent_limits: bool = False  # those of the objects above, not of buses or the engine

@@ -17,6 +17,10 @@ class EffectKind(Enum):
     DISTORTION = "distortion"
     REVERB = "reverb"
     METER = "meter"
+    GAIN = "gain"
+    PITCH_SHIFTER = "pitch_shifter"
+    FLANGER = "flanger"
+    TREMOLO = "tremolo"
 
 
 class Unit(Enum):
@@ -24,6 +28,8 @@ class Unit(Enum):
     HERTZ = "Hz"  # curves and transitions move in octaves
     SECONDS = "s"
     SHARE = "%"  # 1 is 100 %
+    SEMITONES = "st"
+    DEGREES = "deg"
     PLAIN = ""
 
 
@@ -34,9 +40,12 @@ class KnobSpec(NamedTuple):
     high: float
     #: It sizes the effect's memory, so no curve or state can move it.
     is_fixed: bool = False
+    #: The time constant in seconds with which it follows a change, if a quick one would be heard as a chirp.
+    lag: float = 0.0
 
 
 _LEVEL = KnobSpec(Unit.DECIBELS, 0.0, SILENCE_DB, 24.0)
+_SWEEP_LAG = 0.1
 
 #: The order of each kind's knobs is the one in which the mixer numbers them.
 KNOBS: dict[EffectKind, dict[str, KnobSpec]] = {
@@ -83,13 +92,40 @@ KNOBS: dict[EffectKind, dict[str, KnobSpec]] = {
         "release": KnobSpec(Unit.SECONDS, 0.1, 0.0, 10.0),
         "hold": KnobSpec(Unit.SECONDS, 0.0, 0.0, 10.0),
     },
+    EffectKind.GAIN: {"volume": _LEVEL},
+    EffectKind.PITCH_SHIFTER: {
+        "pitch": KnobSpec(Unit.SEMITONES, 0.0, -24.0, 24.0),
+        "window": KnobSpec(Unit.SECONDS, 0.04, 0.01, 0.4, is_fixed=True),
+        "wet": _LEVEL,
+        "dry": _LEVEL._replace(default=SILENCE_DB),
+    },
+    EffectKind.FLANGER: {
+        "frequency": KnobSpec(Unit.HERTZ, 0.5, 0.01, 20.0),
+        "spread": KnobSpec(Unit.DEGREES, 0.0, 0.0, 180.0, lag=_SWEEP_LAG),
+        "depth": KnobSpec(Unit.SHARE, 0.5, 0.0, 1.0, lag=_SWEEP_LAG),  # of `time`, each way
+        "time": KnobSpec(Unit.SECONDS, 0.005, 0.0, 0.1, lag=_SWEEP_LAG),
+        "feedback": KnobSpec(Unit.SHARE, 0.0, -0.95, 0.95),
+        "wet": _LEVEL._replace(default=-3.0),
+        "dry": _LEVEL._replace(default=-3.0),
+    },
+    EffectKind.TREMOLO: {
+        "frequency": KnobSpec(Unit.HERTZ, 5.0, 0.01, 1000.0),
+        "spread": KnobSpec(Unit.DEGREES, 0.0, 0.0, 180.0, lag=_SWEEP_LAG),
+        "depth": KnobSpec(Unit.SHARE, 0.5, 0.0, 1.0),
+    },
 }
+
+#: A knob of every kind, listed only if a curve or a state moves it. From 0.5 up, the effect is bypassed.
+BYPASS = "bypassed"
+BYPASS_SPEC = KnobSpec(Unit.PLAIN, 0.0, 0.0, 1.0)
 
 #: The forms of the kinds that have several. The first is the default, and the mixer numbers them so.
 MODES = {
     EffectKind.EQ: ("peak", "low_shelf", "high_shelf", "lowpass", "highpass", "bandpass", "notch"),
     EffectKind.DISTORTION: ("soft", "hard", "fold"),
     EffectKind.METER: ("peak", "rms"),
+    EffectKind.FLANGER: ("sine", "triangle"),
+    EffectKind.TREMOLO: ("sine", "triangle", "square"),
 }
 
 #: The forms of an EQ band that use its `gain`.
@@ -127,6 +163,6 @@ class Effect:
     name: str
     mode: str | None = None  # one of MODES, for the kinds that have them
     knobs: tuple[Knob, ...] = ()
-    bypassed: bool = False
+    bypassed: bool = False  # unless it has the knob BYPASS
     #: A meter, which only a bus can have, sets this parameter's global value to its level in dB.
     parameter: str | None = None

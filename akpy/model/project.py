@@ -38,6 +38,7 @@ class Bus:
     ducks: tuple[Duck, ...] = ()  # never of itself or of a bus above it
     hdr: Hdr | None = None  # never under another bus that has it
     limit: Limit | None = None
+    dry_properties: Properties = Properties()  # only volume, on the way to the parent and not to the sends
 
 
 @frozen

@@ -63,6 +63,13 @@ def test_a_knob_that_is_left_out_keeps_its_meaning():
         "distortion": {"drive": 12, "gain": 0, "mix": 1},
         "reverb": {"decay": 1.5, "damping": 0.5, "pre_delay": 0, "size": 1, "wet": -6, "dry": 0},
         "meter": {"attack": 0, "release": 0.1, "hold": 0},
+        "gain": {"volume": 0},
+        "pitch_shifter": {"pitch": 0, "window": 0.04, "wet": 0, "dry": -96},
+        "flanger": {
+            **{"frequency": 0.5, "spread": 0, "depth": 0.5, "time": 0.005},
+            **{"feedback": 0, "wet": -3, "dry": -3},
+        },
+        "tremolo": {"frequency": 5, "spread": 0, "depth": 0.5},
     }
 
 
@@ -77,6 +84,7 @@ NO_LOOP = {"loop": None, "loop_start": None, "loop_end": None, "loop_crossfade":
 PLAIN_BUS = {
     **{"properties": NO_PROPERTIES, "voice_properties": NO_PROPERTIES, "is_auxiliary": False},
     **{"sends": (), "effects": (), "ducks": (), "hdr": None, "limit": None},
+    "dry_properties": NO_PROPERTIES,
 }
 INHERITED = "limit attenuation sends game_sends effects priority distance_priority when_inaudible comeback"
 MUFFLING = {
@@ -118,6 +126,8 @@ DEFAULTS = [
     (objects.Sound(key="", file=""), {"tone": None, "translations": ()}),
     (objects.Sound(key="", file=""), {"storage": {"codec": "pcm", "quality": 0.5, "stream": False}}),
     (objects.Tone(), {"wave": "sine", "frequency": 440, "seconds": 1}),
+    (objects.Tone(), {"colour": "white", "pulse_width": 0.5, "end_frequency": None, "sweep": "octaves"}),
+    (objects.Group(key=""), {"dry_properties": NO_PROPERTIES}),
     (objects.Silence(key=""), {"duration": {"low": 1, "high": 1}}),
     (objects.Layer(""), {"properties": NO_PROPERTIES, "parameter": None, "active": NO_RANGE}),
     (objects.BlendContainer(key="", layers=()), {"continuous": False}),

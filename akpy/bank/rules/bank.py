@@ -9,7 +9,7 @@ from akpy.bank.faults import Damage, require
 from akpy.bank.media import Table
 from akpy.bank.rules.events import check_event, check_posts
 from akpy.bank.rules.graphs import check_graph, check_reach, check_shape
-from akpy.bank.rules.mixing import check_effects, check_limit, check_sends
+from akpy.bank.rules.mixing import check_effects, check_level, check_limit, check_sends
 from akpy.bank.rules.music import check_extent, check_music, check_parts
 from akpy.bank.rules.values import (
     SHARE,
@@ -33,6 +33,7 @@ from akpy.model.objects import (
     MAX_AT_ONCE,
     MAX_DEPTH,
     MAX_TONE_SECONDS,
+    PULSE_WIDTHS,
     AudioObject,
     BlendContainer,
     Group,
@@ -164,6 +165,7 @@ def _check_inherited(definition: AudioObject, declared: Declared) -> None:
     if name := definition.attenuation:
         require(name in declared.attenuations, f"names the unknown attenuation {name!r}")
     check_properties(definition.properties, declared)
+    check_level(definition.dry_properties, declared, on_bus=False)
     check_time_range(definition.initial_delay)
     check_limit(definition.limit)
     check_sends(definition.sends or (), declared, on_bus=False)
@@ -185,6 +187,8 @@ def _check_sound(sound: Sound, declared: Declared, infos: Mapping[str, MediaInfo
         require(
             0 < tone.seconds <= MAX_TONE_SECONDS and 0 < tone.frequency <= 20_000, "has a tone out of range"
         )
+        check_within("a tone's last frequency", (1, 20_000), tone.end_frequency)
+        check_within("a pulse width", PULSE_WIDTHS, tone.pulse_width)
     languages = [translation.language for translation in sound.translations]
     require(len(set(languages)) == len(languages), "has a language twice")
     for language in languages:

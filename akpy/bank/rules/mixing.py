@@ -17,10 +17,20 @@ from akpy.bank.rules.values import (
     check_undrawn,
     check_within,
 )
-from akpy.model.effects import KNOBS, MAX_EFFECTS, MODES, Effect, EffectKind, Knob, KnobSpec
+from akpy.model.effects import (
+    BYPASS,
+    BYPASS_SPEC,
+    KNOBS,
+    MAX_EFFECTS,
+    MODES,
+    Effect,
+    EffectKind,
+    Knob,
+    KnobSpec,
+)
 from akpy.model.mixing import MAX_SENDS, Limit, Send
 from akpy.model.project import MASTER_BUS, Bus, buses_above, mixing_order
-from akpy.model.properties import SILENCE_DB, Property
+from akpy.model.properties import SILENCE_DB, Properties, Property
 from akpy.model.syncs import GroupKind
 
 _OF_EACH_VOICE = (Property.VOLUME, Property.PITCH, Property.LOWPASS, Property.HIGHPASS)
@@ -52,14 +62,18 @@ def check_sends(sends: Sequence[Send], declared: Declared, *, on_bus: bool) -> N
     require(len({send.bus for send in sends}) == len(sends), "sends to a bus twice")
     for send in sends:
         require(declared.require_bus(send.bus).is_auxiliary, f"sends to {send.bus!r}, which is not auxiliary")
-        check_properties(send.properties, declared, on_bus=on_bus)
-        check_undrawn(send.properties, [Property.VOLUME])
+        check_level(send.properties, declared, on_bus=on_bus)
+
+
+def check_level(properties: Properties, declared: Declared, *, on_bus: bool) -> None:
+    check_properties(properties, declared, on_bus=on_bus)
+    check_undrawn(properties, [Property.VOLUME])
 
 
 def check_effects(effects: Sequence[Effect], declared: Declared, *, on_bus: bool) -> None:
     require(len(effects) <= MAX_EFFECTS, "has too many effects")
     for effect in effects:
-        kind, specs = effect.kind, KNOBS[effect.kind]
+        kind, specs = effect.kind, KNOBS[effect.kind] | {BYPASS: BYPASS_SPEC}
         require(effect.name, "has an effect with no name")
         is_known = effect.mode in MODES.get(kind, (None,))
         require(is_known, f"has the unknown {kind.value} mode {effect.mode!r}")
@@ -87,9 +101,10 @@ def _check_knob(knob: Knob, spec: KnobSpec, declared: Declared, on_bus: bool) ->
 
 
 def _check_bus(bus: Bus, declared: Declared) -> None:
-    for properties, allowed in ((bus.properties, (Property.VOLUME,)), (bus.voice_properties, _OF_EACH_VOICE)):
-        check_properties(properties, declared, on_bus=True)
-        check_undrawn(properties, allowed)
+    check_level(bus.properties, declared, on_bus=True)
+    check_level(bus.dry_properties, declared, on_bus=True)
+    check_properties(bus.voice_properties, declared, on_bus=True)
+    check_undrawn(bus.voice_properties, _OF_EACH_VOICE)
     check_sends(bus.sends, declared, on_bus=True)
     check_effects(bus.effects, declared, on_bus=True)
     check_limit(bus.limit)

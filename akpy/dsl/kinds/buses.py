@@ -11,7 +11,7 @@ from akpy.dsl.context import Context
 from akpy.dsl.fields import Block, Table, expect_plain_heading, read_block, read_properties, refuse
 from akpy.dsl.kinds.effects import is_effect, read_chain
 from akpy.dsl.kinds.mixing import CURES, LIMITING, is_auxiliary, limit_of, take_sends
-from akpy.dsl.kinds.properties import QUANTITIES, take_drivers
+from akpy.dsl.kinds.properties import DRY, QUANTITIES, take_drivers
 from akpy.dsl.report import Fault, route
 from akpy.dsl.syntax import Item, Token
 from akpy.dsl.values import LEVEL, PLAIN, TIME, read_fade
@@ -28,7 +28,7 @@ _OF_EACH_VOICE = {
     "lowpass": Property.LOWPASS,
     "highpass": Property.HIGHPASS,
 }
-_QUANTITIES = {word: QUANTITIES[each.value] for word, each in (_OF_THE_MIX | _OF_EACH_VOICE).items()}
+_QUANTITIES = {word: QUANTITIES[each.value] for word, each in (_OF_THE_MIX | DRY | _OF_EACH_VOICE).items()}
 _NO_VOICES = "no voice plays on it, so put this on an ordinary bus"
 
 _BUS = Table(
@@ -45,7 +45,7 @@ _BUS = Table(
 )
 _AUX_BUS = Table(
     "auxiliary bus",
-    {"volume": _BUS.readers["volume"]},
+    {word: _BUS.readers[word] for word in _OF_THE_MIX | DRY},
     {
         **_BUS.cures,
         **dict.fromkeys(_BUS.readers, _NO_VOICES),
@@ -94,6 +94,7 @@ def read_bus(context: Context, item: Item, parent: str | None = None) -> None:
         None if name == MASTER_BUS else parent or MASTER_BUS,
         properties=drivers.properties(block, _OF_THE_MIX),
         voice_properties=drivers.properties(block, _OF_EACH_VOICE),
+        dry_properties=drivers.properties(block, DRY),
         is_auxiliary=auxiliary and name != MASTER_BUS,
         sends=take_sends(block, name),
         effects=read_chain(context, block.take(is_effect), on_bus=True, on_auxiliary=auxiliary),

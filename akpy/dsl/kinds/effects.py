@@ -6,15 +6,28 @@ from typing import Any
 from attrs import evolve
 
 from akpy.dsl.context import Context, Draft
-from akpy.dsl.fields import Block, Table, expect_plain_heading, read_block, read_properties, refuse_others
-from akpy.dsl.kinds.properties import expect_fit_for_bus, is_curve, take_drivers
+from akpy.dsl.fields import Block, Table, expect_plain_heading, read_block, refuse_others
+from akpy.dsl.kinds.properties import QUANTITIES, Drivers, expect_fit_for_bus, is_curve, take_drivers
 from akpy.dsl.kinds.syncs import expect_settable, read_parameter_name
 from akpy.dsl.names import expect_end
 from akpy.dsl.report import Fault, listed
 from akpy.dsl.syntax import Item, Phrase, Token
-from akpy.dsl.values import FREQUENCY, LEVEL, PERCENTAGE, PLAIN, TIME, Quantity, Reader, choice, read_flag
+from akpy.dsl.values import (
+    ANGLE,
+    FREQUENCY,
+    LEVEL,
+    PERCENTAGE,
+    PLAIN,
+    TIME,
+    Quantity,
+    Reader,
+    choice,
+    read_flag,
+)
+from akpy.model.curves import Shape
 from akpy.model.effects import (
     BANDS_WITH_GAIN,
+    BYPASS,
     KNOBS,
     MAX_EFFECTS,
     MODES,
@@ -34,13 +47,24 @@ UNITS = {
     Unit.HERTZ: FREQUENCY,
     Unit.SECONDS: TIME,
     Unit.SHARE: PERCENTAGE,
+    Unit.SEMITONES: QUANTITIES["pitch"],
+    Unit.DEGREES: ANGLE,
     Unit.PLAIN: PLAIN,
 }
 
 #: The dry sound reaches the mix by its own way, so an auxiliary bus returns only what the effect adds.
 _ON_AUXILIARY = {"wet": 0.0, "dry": SILENCE_DB}
 
-_BYPASSED = {"bypassed": read_flag}
+
+class _Flag(Quantity):
+    """`true` or `false`, where a curve or a state wants a number."""
+
+    def fixed(self, context: Context, phrase: Phrase) -> float:
+        return float(read_flag(context, phrase))
+
+
+_BYPASSED = {BYPASS: read_flag}
+_SWITCH = {BYPASS: _Flag("true or false", {"": 1}, 0, 1)}
 _USE = Table("effect that is used by name", _BYPASSED)
 _EQ = Table(
     "equaliser",
@@ -92,14 +116,42 @@ def _as_return(effect: Effect, given: frozenset[str]) -> Effect:
     for name, value in _ON_AUXILIARY.items():
         if name in KNOBS[effect.kind] and name not in given:
             knobs[name] = evolve(knobs.get(name, Knob(name, value)), value=value)
-    return evolve(effect, knobs=tuple(knobs[name] for name in KNOBS[effect.kind] if name in knobs))
+    return evolve(effect, knobs=tuple(knobs[name] for name in (*KNOBS[effect.kind], BYPASS) if name in knobs))
 
 
 def _read_use(context: Context, item: Item) -> Draft:
     expect_plain_heading(context, item)
-    changes = read_properties(context, item, _USE).values
+    block = read_block(context, item.items, _USE)
+    switch = _take_switch(block)
+    refuse_others(block, _USE)
     draft = context.effects.definitions.get(context.resolve.one(context.effects, item.head[1]), Draft(()))
-    return evolve(draft, parts=tuple(evolve(part, **changes) for part in draft.parts))
+    if not switch and not block.values:
+        return draft
+    return evolve(draft, parts=tuple(_switched(part, switch, block.values) for part in draft.parts))
+
+
+def _switched(effect: Effect, switch: tuple[Knob, ...], values: Mapping[str, Any]) -> Effect:
+    """Replace all that `effect` says of its bypass."""
+    knobs = tuple(knob for knob in effect.knobs if knob.name != BYPASS)
+    return evolve(effect, knobs=knobs + switch, bypassed=values.get(BYPASS, False))
+
+
+def _take_switch(block: Block) -> tuple[Knob, ...]:
+    return _switch_of(block, take_drivers(block, _SWITCH, one_curve_each=True))
+
+
+def _switch_of(block: Block, drivers: Drivers) -> tuple[Knob, ...]:
+    """Return the knob that moves the bypass, if anything does. Each point holds until the next."""
+    knob = _knob_of(BYPASS, float(block.values.get(BYPASS, False)), drivers)
+    steps = tuple(evolve(point, shape=Shape.CONSTANT) for point in knob.points)
+    return (evolve(knob, points=steps),) if steps or knob.states else ()
+
+
+def _knob_of(name: str, value: float, drivers: Drivers) -> Knob:
+    curves = ((source, points) for (word, source), points in drivers.curves.items() if word == name)
+    source, points = next(curves, (None, ()))
+    states = (KnobState(*key[1:], each) for key, each in drivers.states.items() if key[0] == name)
+    return Knob(name, value, source, points, tuple(states))
 
 
 def _read_draft(context: Context, item: Item) -> Draft:
@@ -124,6 +176,7 @@ def _read_draft(context: Context, item: Item) -> Draft:
 def _read_bands(context: Context, item: Item, name: str) -> tuple[Effect, ...]:
     kind, bands = EffectKind.EQ, []
     block = read_block(context, item.items, _EQ)
+    switch = _take_switch(block)
     if not block.others and not block.failed:
         message = "an equaliser needs a band, as in 'eq { peak { frequency = 1 kHz, gain = 3 dB } }'"
         context.report.error(item.first, message)
@@ -135,7 +188,7 @@ def _read_bands(context: Context, item: Item, name: str) -> tuple[Effect, ...]:
                 del specs["gain"]
             table = Table(f"{mode} band", {}, {"gain": f"only {listed(BANDS_WITH_GAIN, 'and')} have one"})
             _, knobs = _read_knobs(context, band, table, specs)
-            bands.append(Effect(kind, name, mode, knobs, **block.values))
+            bands.append(Effect(kind, name, mode, knobs + switch, **block.values))
     refuse_others(block, _EQ, f"a band: {listed(MODES[kind])}")
     return tuple(bands)
 
@@ -149,20 +202,13 @@ def _read_knobs(
     table = options.extended({name: quantity.fixed for name, quantity in quantities.items()})
     block = read_block(context, item.items, table)
     movable = {name: quantities[name] for name, spec in specs.items() if not spec.is_fixed}
-    drivers = take_drivers(block, movable, one_curve_each=True)
+    drivers = take_drivers(
+        block, {**movable, **(_SWITCH if BYPASS in table.readers else {})}, one_curve_each=True
+    )
     refuse_others(block, table)
-    curves = {name: (source, points) for (name, source), points in drivers.curves.items()}
-    knobs = []
-    for name, spec in specs.items():
-        states = tuple(
-            KnobState(group, state, value)
-            for (word, group, state), value in drivers.states.items()
-            if word == name
-        )
-        if name in block.values or name in curves or states:
-            source, points = curves.get(name, (None, ()))
-            knobs.append(Knob(name, block.values.get(name, spec.default), source, points, states))
-    return block, tuple(knobs)
+    knobs = (_knob_of(name, block.values.get(name, spec.default), drivers) for name, spec in specs.items())
+    given = tuple(knob for knob in knobs if knob.name in block.values or knob.points or knob.states)
+    return block, given + _switch_of(block, drivers)
 
 
 def _read_metered(context: Context, phrase: Phrase) -> str:

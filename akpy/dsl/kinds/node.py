@@ -10,7 +10,7 @@ from akpy.dsl.fields import Block, Table, read_block
 from akpy.dsl.kinds.effects import is_effect, read_chain
 from akpy.dsl.kinds.mixing import CURES, LIMIT_SCOPE, LIMITING, is_auxiliary, limit_of, take_sends
 from akpy.dsl.kinds.music.forms import is_automation
-from akpy.dsl.kinds.properties import QUANTITIES, Drivers, take_drivers
+from akpy.dsl.kinds.properties import DRY, DRY_QUANTITIES, QUANTITIES, Drivers, take_drivers
 from akpy.dsl.names import expect_end
 from akpy.dsl.report import Fault
 from akpy.dsl.syntax import STRING, Item, Phrase, Token
@@ -61,6 +61,7 @@ _FIELDS: Readers = {
 STORAGE: Readers = {"codec": member(Codec), "quality": PERCENTAGE.fixed, "stream": read_flag}
 _INHERITED: Readers = {
     **{word: quantity.ranged for word, quantity in QUANTITIES.items()},
+    **{word: quantity.fixed for word, quantity in DRY_QUANTITIES.items()},
     **_FIELDS,
     **LIMITING,
     **LIMIT_SCOPE,
@@ -144,10 +145,11 @@ class Node:
         block = read_block(self.context, others, table.extended(self.seat.asked))
         self._for_container = block.pick(*self.seat.asked)
         self.storage = evolve(self.seat.storage, **block.pick(*STORAGE))
-        self.drivers = take_drivers(block, quantities, cures=cures)
+        self.drivers = take_drivers(block, {**quantities, **DRY_QUANTITIES}, cures=cures)
         self.shared = {
             "parent": self.seat.parent,
             "properties": self.drivers.properties(block),
+            "dry_properties": self.drivers.properties(block, DRY),
             "limit": limit_of(block),
             "ignores_parent_limits": block.values.get("ignore_parent_limits", False),
             **block.pick(*_FIELDS),

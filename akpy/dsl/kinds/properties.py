@@ -25,6 +25,10 @@ QUANTITIES = {
     "pan": Quantity("a pan", {"%": 100}, *LIMITS[Property.PAN]),
 }
 
+#: The volume of the way to the bus, or to the parent bus, which the sends do not get.
+DRY = {"dry_volume": Property.VOLUME}
+DRY_QUANTITIES = dict.fromkeys(DRY, QUANTITIES["volume"])
+
 #: The axis of a curve by a modulator, or by an amount.
 ZERO_TO_ONE = PLAIN.between(0, 1)
 

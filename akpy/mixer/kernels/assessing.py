@@ -107,6 +107,8 @@ def weigh(mixer: Mixer, voice: Voice) -> float:
     bus, emitter, attenuation = voice.bus, route.emitter, route.attenuation
     own, shared = node.total, bus.voice_node.total
     voice.dry = voice.wet = gain_of(node) * gain_of(bus.voice_node)
+    if route.dry:
+        voice.dry *= gain_of(route.dry)
     voice.octaves[0] = voice.octaves[2] = min(own[_LOWPASS], shared[_LOWPASS])
     voice.octaves[1] = voice.octaves[3] = max(own[_HIGHPASS], shared[_HIGHPASS])
     priority, doppler = route.priority, 1.0
@@ -158,6 +160,9 @@ def stamp_of(mixer: Mixer, voice: Voice) -> int:
     node, route = voice.item.node, voice.item.route
     refresh(mixer, node)
     stamp = node.revision + voice.bus.revision + route.emitter.revision
+    if route.dry:
+        refresh(mixer, route.dry)
+        stamp += route.dry.revision
     for index in range(route.send_count):
         refresh(mixer, route.sends[index].node)
         stamp += route.sends[index].node.revision
@@ -202,7 +207,8 @@ def reconsider(mixer: Mixer, voice: Voice) -> None:
         else:
             set_rank(mixer, voice, -1)
             # An envelope starts from silence, and an LFO passes through it.
-            if dies_unheard(voice) and not node.is_modulated and not voice.is_spared:
+            is_modulated = node.is_modulated or (bool(route.dry) and route.dry.is_modulated)
+            if dies_unheard(voice) and not is_modulated and not voice.is_spared:
                 tell(mixer, voice, Change.KILL, Cause.THRESHOLD, 0)
                 kill(mixer, voice, False)
     if node.stops and not voice.is_spared:

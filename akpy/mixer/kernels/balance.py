@@ -2,7 +2,7 @@
 
 import math
 
-from akpy.mixer.kernels.buses import bus_at
+from akpy.mixer.kernels.buses import bus_at, dry_gain
 from akpy.mixer.kernels.clocks import time_at
 from akpy.mixer.kernels.dialect import kernel
 from akpy.mixer.kernels.effects.knobs import NEPERS
@@ -19,14 +19,15 @@ def assess_buses(mixer: Mixer) -> None:
         refresh(mixer, bus.node)
         refresh(mixer, bus.voice_node)
         gain = gain_of(bus.node) * bus.slider
-        onward = parent.reach if parent else 1.0
+        dry = dry_gain(mixer, bus.dry.node)
+        onward = dry * parent.reach if parent else 1.0
         for slot in range(bus.send_count):
             send = bus.sends[slot]
             refresh(mixer, send.node)
             onward = max(onward, gain_of(send.node) * send.bus.reach)
         reach = max(gain * onward, 1.0 if bus.is_metered else 0.0)
         slid = bus.slider * (parent.slid if parent else 1.0)
-        to_hdr = gain * parent.to_hdr if parent and parent.hdr else 1.0
+        to_hdr = gain * dry * parent.to_hdr if parent and parent.hdr else 1.0
         hdr_gain = math.exp(-bus.hdr.top * NEPERS) if bus.hdr else 1.0
 
         is_same = (

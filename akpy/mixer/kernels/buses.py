@@ -6,6 +6,7 @@ from akpy.mixer.kernels.metering import meter_bus
 from akpy.mixer.kernels.tree import gain_of, refresh
 from akpy.mixer.kernels.vectors import counting, load, splat, store
 from akpy.mixer.layout import Ptr, f32
+from akpy.mixer.levels import Node
 from akpy.mixer.routes import Bus
 from akpy.mixer.state import LANES, ROW, Channel, Mixer, Outlet
 
@@ -104,6 +105,14 @@ def sliders_passed(bus: Bus, target: Bus) -> float:
 
 
 @kernel
+def dry_gain(mixer: Mixer, node: Node) -> float:
+    if not node:
+        return 1.0
+    refresh(mixer, node)
+    return gain_of(node)
+
+
+@kernel
 def finish_bus(mixer: Mixer, bus: Bus) -> float:
     """Run the bus's effects, move its gain and feed its sends. Return the gain at the start of the slice."""
     if bus.chain:
@@ -140,7 +149,15 @@ def feed_parent(mixer: Mixer, bus: Bus, start: float) -> None:
     step = mixer.frames / mixer.declick
     before = bus.withheld if bus.was_used else bus.is_withheld
     bus.withheld = min(before + step, 1.0) if bus.is_withheld else max(before - step, 0.0)
-    feed(mixer, bus.parent, bus, start * (1.0 - before), bus.gain * (1.0 - bus.withheld))
+    dry, target = bus.dry, dry_gain(mixer, bus.dry.node)
+    if not bus.was_used:
+        dry.gain = target
+    elif target != dry.target:
+        bus.dry_settling = mixer.declick
+    start *= dry.gain * (1.0 - before)
+    dry.gain, dry.target = towards(dry.gain, target, share_of(mixer, bus.dry_settling)), target
+    bus.dry_settling = max(bus.dry_settling - mixer.frames, 0)
+    feed(mixer, bus.parent, bus, start, bus.gain * dry.gain * (1.0 - bus.withheld))
 
 
 @kernel

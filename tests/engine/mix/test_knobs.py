@@ -36,6 +36,19 @@ MOVES = [
     ("reverb {{ decay = 400 ms, {} }}", "damping", "0 %", "95 %"),
     ("reverb {{ {} }}", "wet", "-96 dB", "6 dB"),
     ("reverb {{ {} }}", "dry", "-96 dB", "6 dB"),
+    ("gain {{ {} }}", "volume", "-96 dB", "6 dB"),
+    ("gain {{ volume = -20 dB, {} }}", "bypassed", "false", "true"),
+    ("pitch_shifter {{ {} }}", "pitch", "-24 st", "24 st"),
+    ("pitch_shifter {{ pitch = 3 st, {} }}", "wet", "-96 dB", "6 dB"),
+    ("pitch_shifter {{ pitch = 3 st, {} }}", "dry", "-96 dB", "6 dB"),
+    ("flanger {{ {} }}", "time", "0 s", "100 ms"),
+    ("flanger {{ {} }}", "depth", "0 %", "100 %"),
+    ("flanger {{ {} }}", "frequency", "0.01 Hz", "20 Hz"),
+    ("flanger {{ {} }}", "feedback", "-95 %", "95 %"),
+    ("flanger {{ {} }}", "wet", "-96 dB", "6 dB"),
+    ("flanger {{ {} }}", "dry", "-96 dB", "6 dB"),
+    ("tremolo {{ mode = square, {} }}", "depth", "0 %", "100 %"),
+    ("tremolo {{ {} }}", "frequency", "0.01 Hz", "1 kHz"),
 ]
 
 SWELL = tone(30_000, 470) * np.minimum(np.arange(30_000) / 2000, 1)
@@ -135,6 +148,10 @@ EFFECTS = [
     "delay { time = 31 ms }",
     "distortion { drive = 9 dB }",
     "reverb { wet = 0 dB }",
+    "gain { volume = -6 dB }",
+    "pitch_shifter { pitch = 5 st }",
+    "flanger { feedback = 50 % }",
+    "tremolo { frequency = 30 Hz }",
 ]
 
 
@@ -147,6 +164,30 @@ def test_bypass_is_exact_and_does_not_click_however_soon_it_is_undone(make_engin
     assert click_in(samples) < 0.003
     assert samples[4400:6144] == pytest.approx(SWELL[4400:6144], abs=1e-7)
     assert rms(samples[-2000:] - SWELL[: len(samples)][-2000:]) > 0.02
+
+
+@pytest.mark.parametrize("place", [on_bus, on_sound])
+@pytest.mark.parametrize(
+    "effect",
+    ["gain {{ volume = -20 dB, {} }}", "eq {{ low_shelf {{ gain = -20 dB }}, {} }}", "effect cut {{ {} }}"],
+)
+def test_bypass_follows_a_curve_in_steps_and_a_state(make_engine, place, effect):
+    switch = "bypassed by p { 0: false, 0.8: true }, when mood is tense { bypassed = true }"
+    text = SYNCS + "gain cut { volume = -20 dB, bypassed = true }\n" + place(effect.format(switch))
+    engine = make_engine(text, s=dc(20_000))
+    engine.post_event("go")
+    for p, mood, level in (0, "calm", 0.05), (0.79, "calm", 0.05), (0.8, "calm", 0.5), (0, "tense", 0.5):
+        engine.set_rtpc("p", p)
+        engine.set_state("mood", mood)
+        assert hear(engine, 2048)[-1] == pytest.approx(level, rel=1e-4)
+
+
+def test_an_action_overrides_a_bypass_curve_until_it_is_reset(make_engine):
+    text = SYNCS + on_bus("gain { volume = -20 dB, bypassed by p { 0: true, 1: false } }") + SWITCHES
+    engine = make_engine(text + "event back { reset bypass bus b }", s=dc(20_000))
+    assert [play(engine, 1024, event)[-1] for event in ("go", "on", "back")] == pytest.approx(
+        [0.5, 0.05, 0.5]
+    )
 
 
 def test_an_effect_that_starts_bypassed_is_switched_on_by_name_for_one_game_object(make_engine):

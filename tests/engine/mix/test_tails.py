@@ -1,3 +1,4 @@
+import ctypes
 import os
 import subprocess
 import sys
@@ -5,7 +6,7 @@ import sys
 import numpy as np
 import pytest
 
-from akpy.mixer.chains import Chain, Effect
+from akpy.mixer.chains import Chain, Effect, Line
 from akpy.mixer.routes import Bus
 from tests.engine.mix.desk import BLOCK_SIZES, impulse, on_bus, on_sound
 from tests.rig import RATE, build_project, dc, hear, largest_step, noise, play, rms, tone
@@ -180,6 +181,19 @@ def test_a_nan_costs_its_bus_one_slice_and_its_tail(make_engine):
     assert np.abs(play(engine, RATE + 128, "plain")[:RATE] - tone(RATE)).max() < 1e-7
     assert engine.stats().contained == 1
     assert np.abs(play(engine, 4096) - first).max() < 1e-6
+
+
+@pytest.mark.parametrize("effect", ["pitch_shifter { pitch = 19 st }", "flanger { feedback = 90 % }"])
+def test_a_nan_in_a_line_is_cleared_and_the_sound_goes_on(make_engine, effect):
+    engine = make_engine(on_bus(effect), s=tone(RATE))
+    play(engine, 4096)
+    chain = Chain.from_address(Bus.from_address(engine._core.director.buses.addresses["b"]).chain)
+    line = Line.from_address(Effect.from_address(chain.effects).lines)
+    ctypes.memset(line.samples, 0xFF, 4 * line.length)
+    samples = hear(engine, 8192)
+    assert np.isfinite(samples).all()
+    assert rms(samples[-2048:]) > 0.05
+    assert engine.stats().contained == 1
 
 
 UNLOADING = """

@@ -5,7 +5,9 @@ from akpy.mixer.kernels.dialect import kernel
 from akpy.mixer.kernels.effects.colour import distort, echo
 from akpy.mixer.kernels.effects.dynamics import compress, limit, meter, show_level
 from akpy.mixer.kernels.effects.equaliser import equalise
+from akpy.mixer.kernels.effects.modulation import amplify, draw_waves, flange, tremble
 from akpy.mixer.kernels.effects.reverb import reverberate
+from akpy.mixer.kernels.effects.shifter import shift
 from akpy.mixer.kernels.tree import read_cell, refresh
 from akpy.mixer.kernels.vectors import load, store
 from akpy.mixer.layout import Ptr, f32
@@ -49,7 +51,6 @@ def forget_all(chain: Chain) -> None:
 
 @kernel
 def move_knobs(mixer: Mixer, effect: Effect) -> None:
-    share = min(mixer.frames / mixer.declick, 1.0)
     effect.has_moved = False
     for index in range(MAX_KNOBS):
         knob = effect.knobs[index]
@@ -57,6 +58,7 @@ def move_knobs(mixer: Mixer, effect: Effect) -> None:
         if knob.node:
             refresh(mixer, knob.node)
             target = knob.target = max(knob.low, min(knob.node.total[_ADDITIVE], knob.high))
+            share = min(mixer.frames / knob.lag, 1.0)
             is_near = abs(target - knob.end) < 1e-6 * (knob.high - knob.low)
             effect.has_moved |= target != knob.end
             knob.end = knob.end + (target - knob.end) * share if effect.is_primed and not is_near else target
@@ -82,8 +84,18 @@ def run_effect(mixer: Mixer, chain: Chain, effect: Effect, rows: Ptr[f32]) -> bo
         distort(mixer, effect, rows, channels)
     elif kind == Kind.REVERB:
         reverberate(mixer, chain, effect, rows)
-    else:
+    elif kind == Kind.METER:
         return meter(mixer, effect, rows, channels)
+    elif kind == Kind.GAIN:
+        amplify(mixer, effect, rows, channels)
+    elif kind == Kind.PITCH_SHIFTER:
+        shift(mixer, effect, rows, channels)
+    else:
+        draw_waves(mixer, effect, rows, channels)
+        if kind == Kind.FLANGER:
+            flange(mixer, effect, rows, channels)
+        else:
+            tremble(mixer, rows, channels)
     return False
 
 
@@ -92,7 +104,11 @@ def run_switchable(mixer: Mixer, chain: Chain, effect: Effect, rows: Ptr[f32]) -
     frames, dry = mixer.frames, mixer.dry_rows
     # The two fades differ, so one cannot turn into the other half way.
     if effect.share == effect.is_on or not effect.is_primed:
-        effect.is_on = read_cell(mixer, effect.bypass, mixer.now + frames - 1) < 0.5
+        bypass = read_cell(mixer, effect.bypass, mixer.now + frames - 1)
+        if bypass < 0.0 and effect.bypass_node:
+            refresh(mixer, effect.bypass_node)
+            bypass = effect.bypass_node.total[_ADDITIVE]
+        effect.is_on = bypass < 0.5
     is_on = effect.is_on
     if not effect.is_primed:
         effect.share = 1.0 if is_on else 0.0

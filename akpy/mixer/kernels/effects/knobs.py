@@ -55,5 +55,14 @@ def peak_at(rows: Ptr[f32], channels: int, frame: int) -> float:
 
 
 @kernel
+def silent_frames(rows: Ptr[f32], channels: int, frames: int) -> int:
+    """Count the frames before the first sound."""
+    frame = 0
+    while frame < frames and peak_at(rows, channels, frame) == 0.0:
+        frame += 1
+    return frame
+
+
+@kernel
 def advance(line: Line, frames: int) -> None:
     line.cursor = (line.cursor + frames) % line.length

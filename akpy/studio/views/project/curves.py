@@ -12,7 +12,7 @@ from typing import NamedTuple
 from akpy.dsl.kinds import effects
 from akpy.dsl.kinds.music.arranged import SPEED
 from akpy.dsl.kinds.music.forms import is_automation
-from akpy.dsl.kinds.properties import QUANTITIES, ZERO_TO_ONE, is_curve
+from akpy.dsl.kinds.properties import DRY_QUANTITIES, QUANTITIES, ZERO_TO_ONE, is_curve
 from akpy.dsl.kinds.space import ATTENUATED, DISTANCE
 from akpy.dsl.report import Fault
 from akpy.dsl.syntax import NUMBER, Item, Token
@@ -26,7 +26,7 @@ from akpy.studio.text import Document, Edit
 
 Knobs = Mapping[str, KnobSpec]
 
-_DRIVEN = {**QUANTITIES, **ATTENUATED, "voice_volume": QUANTITIES["volume"], "speed": SPEED}
+_DRIVEN = {**QUANTITIES, **DRY_QUANTITIES, **ATTENUATED, "voice_volume": QUANTITIES["volume"], "speed": SPEED}
 _SHAPES = {shape.name.lower() for shape in Shape}
 _LINEAR = "linear"
 

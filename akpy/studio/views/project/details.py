@@ -107,6 +107,7 @@ def _uses(definition: AudioObject) -> Iterator[str]:
     yield f"bus:{definition.bus or ''}"
     yield f"attenuation:{definition.attenuation or ''}"
     yield from (f"bus:{send.bus}" for send in definition.sends or ())
-    yield from (f"parameter:{curve.parameter}" for curve in definition.properties.curves)
-    yield from (f"state_group:{offset.group}" for offset in definition.properties.offsets)
+    for properties in (definition.properties, definition.dry_properties):
+        yield from (f"parameter:{curve.parameter}" for curve in properties.curves)
+        yield from (f"state_group:{offset.group}" for offset in properties.offsets)
     yield from (f"{group.kind.value}_group:{group.name}" for group in getattr(definition, "groups", ()))
