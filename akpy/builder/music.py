@@ -39,11 +39,11 @@ def _faults(segment: Segment, extent: Extent) -> Iterator[tuple[str, str]]:
         entry = f"{MIN_SEGMENT_SECONDS * 1000:g} ms after its entry, at {segment.entry:g} s"
         yield exit_key(segment.key), f"{cause} {entry}; give it an 'exit', or move the entry"
         return
-    for index, cue in enumerate(segment.cues):
-        if cue.at > extent.exit + ROUNDING:
-            cause = (
-                f"the cue '{cue.name}', at {cue.at:.9g} s, lies after the audio's end, at {extent.exit:.9g} s"
-            )
+    cues = [(f"the cue '{cue.name}'", cue.at) for cue in segment.cues]
+    posts = [(f"the post of '{post.event}'", post.at) for post in segment.posts]
+    for index, (what, at) in enumerate(cues + posts):
+        if at > extent.exit + ROUNDING:
+            cause = f"{what}, at {at:.9g} s, lies after the audio's end, at {extent.exit:.9g} s"
             yield cue_key(segment.key, index), f"{cause}; move it, or give the segment a later 'exit'"
     if extent.end - extent.start > MAX_OVERLAP * (extent.exit - segment.entry):
         cause = f"this segment's audio is over {MAX_OVERLAP} times as long as the way from entry to exit"

@@ -104,6 +104,7 @@ class ActionRunner:
             self._run_all(root, seed, at, leader is not None)
         instance.root = root
         if leader:
+            root.has_leader = True
             stage.mixer.keep(leader.record)
         stage.mixer.send(Op.BEGIN, root.record, leader.address if leader else 0)
 

@@ -106,6 +106,13 @@ class Director:
         """Stage one batch. It follows from these, `alarm_lead` and `Syncs.peek` alone, as a replay needs."""
         self.syncs.now = now
         self.read_notices(notices)
+        self._run(commands)
+        # A segment that has only just been planned may post on its first frame.
+        while self.stage.graphs.posts:
+            self._run(())
+        self.supply()
+
+    def _run(self, commands: Iterable[Command]) -> None:
         graphs = self.stage.graphs
         if graphs.posts:
             posts: list[Command] = [(self.actions.post, (*post, None)) for post in graphs.posts]
@@ -118,7 +125,6 @@ class Director:
                     self.actions.abort(arguments[0])
                 _survive(error, self.syncs)
         self._plan_ahead()
-        self.supply()
 
     def supply(self) -> None:
         """Stage the pages, notes and voice slots that the mixer will need. Their timing changes no sample."""

@@ -46,6 +46,8 @@ class Track:
     paused_in: Path | None = None
     #: Whether it starts and stops children as groups or parameters change.
     follows_groups = False
+    #: Whether it was posted to follow another post.
+    has_leader = False
     is_stopped = is_winding_down = False
     #: The fewest frames that it lasts, as far as that is known.
     length = 0.0

@@ -220,6 +220,14 @@ class Cue:
     at: float
 
 
+@frozen
+class Post:
+    """An event that a segment posts on its game object. It is in the same bank, and may lead back here."""
+
+    event: str
+    at: float
+
+
 @frozen(kw_only=True)
 class Segment(_Arranged):
     """The next segment's entry lands on this one's exit, so what lies outside the two overlaps."""
@@ -228,6 +236,11 @@ class Segment(_Arranged):
     entry: float = 0.0
     exit: float | None = None  # None is the end of the clip that ends last
     cues: tuple[Cue, ...] = ()  # in order of time, from the entry to the exit, both included
+    posts: tuple[Post, ...] = ()  # likewise
+
+    @property
+    def posted(self) -> list[str]:
+        return [post.event for post in self.posts]
 
     @property
     def children(self) -> tuple[str, ...]:

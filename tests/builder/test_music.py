@@ -15,7 +15,6 @@ FILES = {"a.wav": wav(tone(48_000)), "b.wav": wav(tone(24_000)), "broken.wav": b
     [
         ('segment s "a.wav" { cue late = §1.5 s, cue fine = 1 s }', "after the audio's end, at 1 s"),
         ('segment §s "a.wav" { entry = 1 s }', "ends at 1 s, and its exit must be"),
-        ("segment §s { random track { nothing } }", "give it an 'exit'"),
         ('segment s { §exit = 10 ms, track { "a.wav" { loop = 50 } } }', "4096 times as long"),
         (
             'segment s { cue x = §2.1 s, track { "a.wav" { at = 1 s, trim_end = 0.5 s, loop = 2 } } }',

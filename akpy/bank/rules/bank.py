@@ -103,6 +103,9 @@ def check_hierarchy(contents: Contents, table: Table) -> None:
         if not isinstance(objects[key], Sound):
             with about("object", key):
                 check_parts(objects[key], objects)
+                if isinstance(segment := objects[key], Segment):
+                    for event in segment.posted:
+                        require(event in events, f"posts the missing event {event!r}")
         if isinstance(graph := objects[key], Graph):
             with about("graph", key):
                 check_reach(graph, objects, events)

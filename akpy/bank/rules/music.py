@@ -106,7 +106,7 @@ def check_extent(
     """Check a segment whose tracks and sounds have passed their own checks."""
     for extent in extents_of(segment, objects, lambda sound: infos[sound.file]):
         require(is_long_enough(segment.entry, extent.exit), "does not fit its audio (it is too short)")
-        is_inside = all(cue.at <= extent.exit + ROUNDING for cue in segment.cues)
+        is_inside = all(at <= extent.exit + ROUNDING for times in _times_in(segment) for at in times)
         require(is_inside, "does not fit its audio (a cue lies after its end)")
         longest = min(MAX_OVERLAP * (extent.exit - segment.entry), MAX_SECONDS)
         require(extent.end - extent.start <= longest, "does not fit its audio (that is too long)")
@@ -150,13 +150,17 @@ def _check_arranged(music: Music, declared: Declared) -> None:
         check_seconds(stinger.cooldown)
 
 
+def _times_in(segment: Segment) -> tuple[list[float], list[float]]:
+    return [cue.at for cue in segment.cues], [post.at for post in segment.posts]
+
+
 def _check_segment(segment: Segment) -> None:
-    times = [segment.entry, *(cue.at for cue in segment.cues)]
     if segment.exit is not None:
         require(is_long_enough(segment.entry, segment.exit), "has an exit too soon after its entry")
-        times.append(segment.exit)
-    check_within("a position", _POSITION, *times)
-    require(all(a <= b for a, b in pairwise(times)), "has a cue outside it, or out of order")
+    for inner in _times_in(segment):
+        times = [segment.entry, *inner, *([] if segment.exit is None else [segment.exit])]
+        check_within("a position", _POSITION, *times)
+        require(all(a <= b for a, b in pairwise(times)), "has a cue outside it, or out of order")
     require(all(cue.name for cue in segment.cues), "has a cue with no name")
     require(segment.tracks or segment.exit is not None, "has neither tracks nor an exit")
     require(len(set(segment.tracks)) == len(segment.tracks), "has a track twice")

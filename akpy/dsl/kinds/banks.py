@@ -8,6 +8,7 @@ from akpy.dsl.kinds.reach import with_all_posted
 from akpy.dsl.report import Fault
 from akpy.dsl.syntax import Item
 from akpy.model.ids import get_id
+from akpy.model.music import Segment
 from akpy.model.project import DEFAULT_BANK, INIT_BANK, BankListing
 
 _MAX_FILE_NAME_BYTES = 200
@@ -42,13 +43,15 @@ def read_bank(context: Context, item: Item) -> None:
 def in_order(context: Context) -> tuple[BankListing, ...]:
     """Return the banks by name, with the events that none lists added to the default one.
 
-    A bank also gets the events that its own and its graphs post, so that a post never waits for another bank.
+    A bank also gets the events that its own and its objects post, so that no post waits for another bank.
     """
     banks = {bank.name: bank.events for bank in context.banks.in_order()}
     listed = {event for events in banks.values() for event in events}
     if unlisted := [event.name for event in context.events.in_order() if event.name not in listed]:
         banks[DEFAULT_BANK] = (*banks.get(DEFAULT_BANK, ()), *unlisted)
-    events, objects = context.events.definitions, context.objects.definitions if context.graphs else {}
+    events, objects = context.events.definitions, context.objects.definitions
+    if not (context.graphs or any(isinstance(each, Segment) and each.posts for each in objects.values())):
+        objects = {}
     return tuple(
         BankListing(name, with_all_posted(banks[name], events, objects))
         for name in sorted(banks, key=str.lower)

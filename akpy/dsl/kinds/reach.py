@@ -4,13 +4,14 @@ from collections.abc import Iterable, Mapping
 
 from akpy.model.events import Event, Play, with_posted
 from akpy.model.graphs import Graph
+from akpy.model.music import Segment
 from akpy.model.objects import AudioObject, children_of
 
 
 def with_all_posted(
     names: Iterable[str], events: Mapping[str, Event], objects: Mapping[str, AudioObject]
 ) -> tuple[str, ...]:
-    """Return `names`, and after them the events that they and their graphs post, however indirectly."""
+    """Return `names`, and after them all events that they, their graphs and their segments come to post."""
     found = list(with_posted(names, events))
     known, seen = set(found), set[str]()
     for name in found:
@@ -19,11 +20,11 @@ def with_all_posted(
             if key in seen or key not in objects:
                 continue
             seen.add(key)
-            if isinstance(graph := objects[key], Graph):
-                found += (
-                    each for each in with_posted(dict.fromkeys(graph.posted), events) if each not in known
-                )
+            definition = objects[key]
+            if isinstance(definition, Graph | Segment):
+                posted = dict.fromkeys(each for each in definition.posted if each in events)
+                found += (each for each in with_posted(posted, events) if each not in known)
                 known.update(found[len(known) :])
-            else:
-                waiting += children_of(objects[key])
+            if not isinstance(definition, Graph):
+                waiting += children_of(definition)
     return tuple(found)

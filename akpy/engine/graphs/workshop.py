@@ -40,7 +40,7 @@ class Workshop:
         self._expected_notes = 0
         #: The notes that the mixer has. It needs a voice for each, beside those of all other sounds.
         self.notes = 0
-        #: What graphs have posted, with its frame, for the director to run.
+        #: What graphs and segments have posted, with its frame, for the director to run.
         self.posts: list[tuple[Instance, int]] = []
 
     def adopt(self, wiring: Wiring, earlier: Wiring | None) -> None:
@@ -73,12 +73,14 @@ class Workshop:
     def topic(self, message: str) -> int:
         return addressof(self._topics.setdefault(message.lower(), runs.Topic()))
 
-    def post(self, source: Instance, graph: str, bank: LoadedBank, event: str, frame: int) -> None:
-        """Post on the game object of `source`, unless its graphs have run away."""
+    def post(
+        self, source: Instance, name: str, bank: LoadedBank, event: str, frame: int, kind: str = "graph"
+    ) -> None:
+        """Post on the game object of `source`, unless its graphs or segments have run away."""
         source.lineage = source.lineage or Lineage.founded_by(source.id, frame)
         lineage = source.lineage.child_at(frame, self._mixer.state.sample_rate)
         if lineage is None:
-            self.report(f"graph `{graph}`: it posts `{event}` without end, so some of its posts are dropped")
+            self.report(f"{kind} `{name}`: it posts `{event}` without end, so some of its posts are dropped")
             return
         loaded = LoadedEvent(bank.events[event], bank)
         instance = Instance(lineage.playing_id, loaded, source.game_object, None, None, None)

@@ -12,6 +12,7 @@ from akpy.engine.music.arrivals import Arrival
 from akpy.engine.music.joins import Moment
 from akpy.engine.music.metronome import Metronome
 from akpy.engine.music.parts import Lane, Part, Placing, Slope
+from akpy.engine.music.posts import Poster
 from akpy.engine.paths import Path
 from akpy.engine.picking import History, draw, pick_at_random
 from akpy.engine.tracks import NO_FADE, Track
@@ -57,6 +58,7 @@ class Passage(Part):
         self.origin = begins - (arrival.position or 0.0)
         self.exit = self.ends = self.origin + chart.length if chart else math.inf
         self.metronome: Metronome | None = None
+        self.posters: list[Poster] = []
         #: Whether a reload has taken away its segment, or what that leads to. It cannot be played again.
         self.is_obsolete = False
         #: The histories of random and sequence tracks, before and after its picks.
@@ -115,6 +117,8 @@ class Passage(Part):
         self.ends = time
         if self.metronome:
             self.metronome.until = time
+        for poster in self.posters:
+            poster.until = time
 
     def give_way(self, slope: Slope | None) -> None:
         """End along `slope` for the segment that follows on the exit."""
@@ -131,11 +135,15 @@ class Passage(Part):
         if self.metronome and self.metronome.is_live:
             self.metronome.stop(NO_FADE)
         self.metronome = None
+        while self.posters:
+            self.posters.pop().cancel()
 
     def cancel(self) -> None:
         super().cancel()
         if self.metronome:
             self.metronome.cancel()
+        for poster in self.posters:
+            poster.cancel()
 
     def release(self) -> None:
         super().release()

@@ -17,6 +17,7 @@ from akpy.engine.music.metronome import ENTRY, Metronome, Tick, cues_of, ticks_o
 from akpy.engine.music.paces import Paces
 from akpy.engine.music.passages import Passage, TakeReader
 from akpy.engine.music.playlists import Cursor
+from akpy.engine.music.posts import Posts
 from akpy.engine.paths import Path
 from akpy.engine.picking import History, mix
 from akpy.engine.tracks import HORIZON_SECONDS, Track
@@ -44,6 +45,7 @@ class Timeline:
         #: No transition starts before the last one has arrived.
         self._settled = -math.inf
         self._passed = 0
+        self._posts = Posts()
         self.passages = [Passage(score, Arrival(None, Cursor(), None), -math.inf, -math.inf)]
         self.passages[0].release()
 
@@ -178,12 +180,13 @@ class Timeline:
         self._change = None
 
     def overlay(self, chart: Chart, sync: float, moment: Moment, takes: Mapping[str, History]) -> Passage:
-        """Play a stinger, of which only the cues are reported."""
+        """Play a stinger, of which only the cues are reported and the events posted."""
         arrival = Arrival(chart, Cursor(), None)
         passage = Passage(self._score, arrival, sync, moment.opening(arrival, sync))
         seed = mix(self._arranger.walker.seed, round(sync))
         passage.fill(takes, self._read, seed, self._paces.is_paced, is_last=False)
         passage.settle()
+        self._posts.plan(self._score, chart, sync, 0.0, self._paces.top_speed)
         if chart.cues and self._score.instance.on_music.on_cue:
             Metronome(self._score, chart, sync, cues_of(chart), None, self._reach)
         return passage
@@ -266,4 +269,9 @@ class Timeline:
             ticks = itertools.chain([next(ticks)._replace(is_told=False)], ticks)
         pace = self._paces.of(chart.path) if chart else None
         passage.metronome = Metronome(score, chart, passage.origin, ticks, pace, self._reach)
+        if chart and chart.segment.posts:
+            first = (arrival.position or 0.0) + (
+                0.5 if arrival.is_resumed and not arrival.is_replay else -0.5
+            )
+            passage.posters = self._posts.plan(score, chart, passage.origin, first, self._paces.top_speed)
         return passage
