@@ -53,6 +53,7 @@ class Flaws:
     padded: bool = False  # it is an MP3 that does not say how much silence its encoder added
     loop: str | None = None  # why its own loop points cannot be used
     clipped: bool = False  # it goes beyond full scale, which its codec cannot hold
+    placeholder: bool = False  # it is the silence that an import put in place of missing audio
 
 
 @frozen

@@ -29,6 +29,8 @@ def _findings(sound: Sound, audio: Audio) -> Iterator[_Finding]:
         yield "error", f"{name} {audio.faults[sound.file]}"
         return
     entry = audio.entries[media_key(sound.file, sound.storage)]
+    if entry.flaws.placeholder:
+        yield "warning", f"{name} is a silent placeholder for missing audio; copy the real file over it"
     if entry.flaws.clipped:
         yield (
             "warning",

@@ -9,6 +9,7 @@ from akpy.bank.audio import aiff, flac, mp3, ogg, wav
 from akpy.bank.audio.recording import EXPORT_AGAIN, Loop, Recording, Unreadable, check_length
 from akpy.bank.container import LFS_POINTER
 from akpy.bank.media import Flaws, is_playable
+from akpy.bank.placeholders import is_placeholder
 from akpy.model.media import MAX_RATE, SPEAKERS, Marker, Media, MediaInfo
 
 #: Raise this whenever audio comes to decode or encode differently, so that builds stop reusing old results.
@@ -39,7 +40,7 @@ def decode(data: bytes) -> tuple[Media, Flaws]:
 
         media = to_max_rate(media)
         _check_levels(media.samples)
-    return media, Flaws(recording.incomplete, recording.padded, loop_flaw)
+    return media, Flaws(recording.incomplete, recording.padded, loop_flaw, placeholder=is_placeholder(data))
 
 
 def read(data: bytes) -> Recording:

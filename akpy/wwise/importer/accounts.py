@@ -73,6 +73,8 @@ def settle(context: Context, entries: Iterable[Entry]) -> Counts:
 
 def _is_counted(item: Item) -> bool:
     """A kind that is new to the importer counts too, if it stands in the hierarchy."""
+    if item.kind in kinds.VALUES:
+        return is_listed(item)  # up to Wwise 2018, an object's offsets for a state are a `State` too
     return item.kind in kinds.COUNTED or (item.kind not in FOLDERS and is_listed(item) and not item.holder)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path, PurePosixPath
+from typing import Any, TypeVar
 
 from akpy.wwise.importer import kinds
 from akpy.wwise.importer.items import FOLDERS, Item, is_listed
@@ -13,6 +14,8 @@ from akpy.wwise.importer.text import Entry, comment, spelt
 
 #: Gives the declaration of one object, with all that is inside it.
 Converter = Callable[["Context", Item], Entry | None]
+
+_T = TypeVar("_T")
 
 
 class Context:
@@ -28,6 +31,14 @@ class Context:
         self.assets: dict[PurePosixPath, Path | bytes] = {}
         self._hoisted: list[Entry] = []
         self._private: set[Item] = set()
+        self._singles: dict[object, Any] = {}
+
+    def single(self, make: Callable[["Context"], _T]) -> _T:
+        """Return what `make` gives, which is called only once in an import."""
+        if make not in self._singles:
+            self._singles[make] = make(self)
+        made: _T = self._singles[make]
+        return made
 
     def has(self, item: Item | None) -> bool:
         """Say whether an object is to be in the output, so that others may name it."""

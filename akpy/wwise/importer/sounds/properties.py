@@ -1,0 +1,106 @@
+"""What all audio objects share."""
+
+from collections.abc import Iterator
+
+from akpy.wwise.importer.context import Context
+from akpy.wwise.importer.curves import HIGHPASS, LOWPASS, PITCH, SECONDS, VOLUME, Quantity, rtpc_curves
+from akpy.wwise.importer.items import Item
+from akpy.wwise.importer.sounds.inheritance import holders
+from akpy.wwise.importer.sounds.states import Quantities, custom_states, offsets
+from akpy.wwise.importer.sounds.storage import storage_of
+from akpy.wwise.importer.sounds.voices import voices_of
+from akpy.wwise.importer.text import Entry, setting
+
+_FILTERS = {"Lowpass": ("lowpass", LOWPASS), "Highpass": ("highpass", HIGHPASS)}
+
+
+def common(context: Context, item: Item, *, is_music: bool = False) -> list[Entry]:
+    return [*playback_of(context, item, is_music=is_music), *storage_of(context, item)]
+
+
+def playback_of(context: Context, item: Item, *, is_music: bool = False, gain: float = 0.0) -> list[Entry]:
+    """Return all but the storage. `gain` is what a sound's source adds, in dB."""
+    item.skip("Weight")  # it matters only to a random container, which reads it
+    quantities = dict(quantities_of(context, item))
+    if is_music:
+        del quantities["Pitch"]
+        item.skip("Pitch")
+    return [
+        *_levels(item, gain, is_music),
+        *_filters(context, item),
+        *voices_of(context, item, is_music=is_music),
+        *curves_of(context, item, quantities),
+        *offsets(context, item, quantities),
+    ]
+
+
+def quantities_of(context: Context, item: Item) -> Quantities:
+    """Return what curves and states can move. They move a filter from the sum of its fixed values."""
+    chain = [item, *holders(item)] if _filters_add(context) else []
+    return {
+        "Volume": ("volume", VOLUME),
+        "MakeUpGain": ("volume", VOLUME),
+        "Pitch": ("pitch", PITCH),
+        **{
+            wwise: (name, quantity.plus(sum(each.number(wwise) for each in chain)))
+            for wwise, (name, quantity) in _FILTERS.items()
+        },
+    }
+
+
+def curves_of(context: Context, item: Item, quantities: Quantities) -> list[Entry]:
+    return [
+        entry
+        for wwise, (name, quantity) in quantities.items()
+        for entry in rtpc_curves(context, item, wwise, name, quantity)
+    ]
+
+
+def ranged(name: str, quantity: Quantity, low: float, high: float) -> list[Entry]:
+    """Leave out a value that changes nothing."""
+    written = quantity.range(low, high)
+    return [setting(name, written)] if written != quantity.written(0) else []
+
+
+def _levels(item: Item, gain: float, is_music: bool) -> Iterator[Entry]:
+    low, high = map(sum, zip(item.spread("Volume"), item.spread("MakeUpGain"), strict=True))
+    yield from ranged("volume", VOLUME, low + gain, high + gain)
+    if not is_music:
+        yield from ranged("pitch", PITCH, *item.spread("Pitch"))
+        yield from ranged("initial_delay", SECONDS, *item.spread("InitialDelay"))
+
+
+def _filters(context: Context, item: Item) -> Iterator[Entry]:
+    """akpy keeps the most closed of several filters, so each object gets the sum down to itself."""
+    for wwise, (name, plain) in _FILTERS.items():
+        if item.spread(wwise) != (0, 0) and _filters_add(context):
+            yield from ranged(name, plain, *(_total(item, wwise) + each for each in item.randomizer(wwise)))
+        else:
+            yield from ranged(name, plain, *item.spread(wwise))
+        if _filters_add(context) and not _adds_exactly(item, wwise):
+            context.report.approximate(
+                item, "its filter follows the most closed of several changing values, which Wwise adds"
+            )
+
+
+def _total(item: Item, wwise: str) -> float:
+    return sum(each.number(wwise) for each in (item, *holders(item)))
+
+
+def _adds_exactly(item: Item, wwise: str) -> bool:
+    own = _changes(item, wwise)
+    if not own and not item.number(wwise):
+        return True
+    opens = item.spread(wwise)[0] < 0 and any(each.number(wwise) for each in holders(item))
+    return own <= 1 and not opens and not any(_changes(each, wwise) for each in holders(item))
+
+
+def _changes(item: Item, wwise: str) -> int:
+    """Count the randomizer, curves and state groups that change a property."""
+    groups = {state.holder for state, values in custom_states(item) if values.number(wwise)}
+    return (item.randomizer(wwise) != (0, 0)) + len(item.rtpcs(wwise)) + len(groups)
+
+
+def _filters_add(context: Context) -> bool:
+    """A project may choose that the highest value holds instead, as in akpy."""
+    return not context.project.settings.choice("FilterBehavior")
