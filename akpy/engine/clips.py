@@ -1,5 +1,6 @@
 """A sound and its audio, laid out as the spans that a voice plays."""
 
+import copy
 import math
 from ctypes import addressof
 from operator import attrgetter
@@ -29,6 +30,8 @@ class Clip:
 
     def __init__(self, sound: Sound, media: Media | Pages, sample_rate: int, channels: int) -> None:
         self.name = label_of(sound)
+        #: The clip that this one is a shorter play of.
+        self.original: Clip | None = None
         self.info, self._cut = media.info, _cut_of(sound)
         self.markers = markers_of(sound, media.info)
         self._media, self._format = media, (sample_rate, channels)
@@ -87,6 +90,14 @@ class Clip:
     def for_sound(self, sound: Sound) -> "Clip":
         """Return the same audio, as `sound` plays it."""
         return Clip(sound, self._media, *self._format)
+
+    def shortened(self, passes: int) -> "Clip":
+        """Return it with that many fewer passes through its loop. The two share all their memory."""
+        clip = copy.copy(self)
+        clip.original, clip._repeats = self, self._repeats - passes
+        clip.frames -= passes * self._loop_frames
+        clip.beginning = self.beginning._replace(repeats=clip._repeats)
+        return clip
 
     def locate(self, frame: int) -> Place | None:
         """Return the place `frame` frames from the start, loops included, or None if that is past the end."""
@@ -156,7 +167,7 @@ class Clip:
 
 _cut_of = attrgetter(
     *("file", "storage", "trim_start", "trim_end", "fade_in", "fade_out"),
-    *("loop", "loop_start", "loop_end", "loop_crossfade", "marks", "has_file_markers"),
+    *("loop", "loop_spread", "loop_start", "loop_end", "loop_crossfade", "marks", "has_file_markers"),
 )
 
 

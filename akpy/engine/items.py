@@ -65,7 +65,9 @@ class Item:
         if branch:
             self.record = _make_item(0, 0, 0, 0, 0, 0, branch.address, link, gap)
             self.length = branch.length
-        elif step and step.path and (clip := clip or step.path.clip or self._external(step.path)):
+        elif (
+            step and step.path and (clip := clip or step.clip or step.path.clip or self._external(step.path))
+        ):
             instance = track.instance
             self.clip = clip
             self.scope = (
@@ -149,7 +151,8 @@ class Item:
         if not (step and path and old and scope):
             return
         self.scope = scope = scope if scope.kind is ModulatorScope.SOUND else self._scope_for(path)
-        clip, stage = (old if self.track.record.in_step else path.clip or old), self.track.stage
+        is_kept = self.track.record.in_step or path.clip is old.original
+        clip, stage = (old if is_kept else path.clip or old), self.track.stage
         if clip is old and (self.chain and self.chain.design) == _design_of(path, clip):
             self._send_binding(step, path, scope)
             return
@@ -163,7 +166,7 @@ class Item:
             stage.streams.replace(self, path, clip, self.record.playhead / old.info.rate)
         record.reports = True
         stage.subjects[addressof(record)] = _Outgoing(stage, record, chain, memory)
-        keeps_repeats = clip.beginning.repeats == old.beginning.repeats
+        keeps_repeats = clip.beginning.repeats == (old.original or old).beginning.repeats
         stage.mixer.send(Op.SWAP, self.record, addressof(record), count=keeps_repeats)
 
     def let_go(self) -> None:

@@ -3,6 +3,7 @@
 import math
 from ctypes import addressof
 
+from akpy.engine.picking import draw
 from akpy.engine.values import Value
 from akpy.mixer import levels
 from akpy.mixer.host import MixerHost
@@ -11,13 +12,16 @@ from akpy.mixer.records import Track
 from akpy.model.modulators import Envelope, Lfo, Modulator, ModulatorScope
 from akpy.model.objects import FOREVER
 
+# Salts.
+_FREQUENCY, _PHASE = 1, 2
+
 
 class ModulatorValue(Value):
     __slots__ = ("record",)
 
     def __init__(self, modulator: Modulator, clock: Track | None, rate: int, seed: int) -> None:
         super().__init__()
-        self.record = record = _record_of(modulator, rate)
+        self.record = record = _record_of(modulator, rate, seed >> 1)
         record.seed = seed >> 1
         record.track = addressof(clock) if clock else 0
         record.clock_memory = clock
@@ -26,18 +30,19 @@ class ModulatorValue(Value):
 
     def revise(self, mixer: MixerHost, old: Modulator, new: Modulator, rate: int) -> None:
         """Take new settings, and run on."""
-        before, after = _record_of(old, rate), _record_of(new, rate)
+        before, after = (_record_of(each, rate, self.record.seed) for each in (old, new))
         fields = {name: getattr(after, name) for name, *_ in after._fields_}
         mixer.patch(self.record, **{name: x for name, x in fields.items() if x != getattr(before, name)})
 
 
-def _record_of(modulator: Modulator, rate: int) -> levels.Modulator:
+def _record_of(modulator: Modulator, rate: int, seed: int) -> levels.Modulator:
     if isinstance(modulator, Lfo):
+        frequency = modulator.frequency + modulator.frequency_spread * draw(seed, _FREQUENCY, 0)
         return levels.Modulator(
             form=Form[modulator.wave.name],
-            period=rate / modulator.frequency if modulator.frequency else math.inf,
+            period=rate / frequency if frequency else math.inf,
             level=modulator.depth,
-            phase=modulator.phase % 1,
+            phase=(modulator.phase + modulator.phase_spread * draw(seed, _PHASE, 0)) % 1,
             width=modulator.pulse_width,
             attack=modulator.attack * rate,
         )

@@ -9,8 +9,9 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from attrs import Factory, define
+from attrs import Factory, define, evolve
 
+from akpy.engine.clips import Clip
 from akpy.engine.paths import LoadedBank, Path
 from akpy.engine.picking import History, draw, pick_at_random, pick_in_sequence, picks_in_one_play
 from akpy.engine.properties import NEUTRAL, add_to
@@ -29,7 +30,7 @@ from akpy.model.objects import (
 from akpy.model.syncs import GroupRef
 
 # Salts, beside those of the properties' levels.
-_PICK, _GAP, _START, _DELAY = 1, 2, 3, 4
+_PICK, _GAP, _START, _DELAY, _LOOPS = 1, 2, 3, 4, 5
 
 _LISTS = RandomContainer, SequenceContainer
 _NO_HISTORY = History()
@@ -98,6 +99,8 @@ class Step:
     picks: list[tuple[dict[str, History], str, History, History]] = Factory(list)
     #: The last container that it came to. If there is no `path`, that one chose nothing.
     dead_end: Path | None = None
+    #: What plays in place of the path's own, if the count of its loops was drawn.
+    clip: Clip | None = None
 
     def take_back(self) -> None:
         """Restore the histories, but for those that another play has moved on since."""
@@ -189,7 +192,10 @@ class Planner:
         else:
             # A shuffled pass takes each child once, however much of the last pass was left.
             history = history._replace(pool=())
-        picks = picks_in_one_play(container, continuous, history)
+        drawn = continuous
+        if continuous.loop_spread:
+            drawn = evolve(continuous, loop=continuous.loop - self._passes_less(path, continuous.loop_spread))
+        picks = picks_in_one_play(container, drawn, history)
         runs, count = self.cursor
         self.cursor = Cursor((*runs, Run(path, container, continuous, history, picks, count)), count)
 
@@ -221,12 +227,17 @@ class Planner:
     def _draw_for_sound(self, step: Step, path: Path, sound: Sound) -> None:
         if sound.start_offset.high:
             step.start_seconds = sound.start_offset.at(self._draw(path, _START))
+        if sound.loop_spread and path.clip:
+            step.clip = path.clip.shortened(self._passes_less(path, sound.loop_spread))
         if path.ranges:
             step.levels = list(NEUTRAL)
             runs, count = self.cursor
             for depth, salt, level, low, high in path.ranges:
                 share = draw(self.seed, salt, self._count_for(depth) if runs else count)
                 add_to(step.levels, level, low + (high - low) * share)
+
+    def _passes_less(self, path: Path, spread: int) -> int:
+        return int(self._draw(path, _LOOPS) * (spread + 1))
 
     def _count_for(self, depth: int) -> int:
         """A gapless run is one voice, so it keeps what it and its ancestors drew."""

@@ -41,6 +41,9 @@ class Lfo:
     pulse_width: float = 0.5  # the share of a square's cycle that is high
     attack: float = 0.0  # seconds in which the depth grows from 0
     scope: ModulatorScope = ModulatorScope.PLAYING
+    #: The most that a draw adds to each, for one run.
+    frequency_spread: float = 0.0
+    phase_spread: float = 0.0
 
 
 @frozen

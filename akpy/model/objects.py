@@ -102,6 +102,7 @@ class Sound(BaseObject):
     fade_out: Fade = Fade()
     start_offset: Range = Range()
     loop: int | None = None  # passes through the loop region, or FOREVER
+    loop_spread: int = 0  # the most passes that a draw takes off `loop`, which leaves at least one
     loop_start: float | None = None  # with neither end given, the file's own loop points apply
     loop_end: float | None = None
     loop_crossfade: float = 0.0
@@ -126,6 +127,7 @@ class Continuous:
     transition: Transition = Transition.GAPLESS
     seconds: Range = Range()
     loop: int = 1
+    loop_spread: int = 0  # as a sound's
 
 
 @frozen(kw_only=True)

@@ -21,6 +21,8 @@ def unfit_for_wave(key: str, objects: Mapping[str, AudioObject]) -> str | None:
         elif isinstance(definition, Sound):
             if not definition.file:
                 return f"{verb} an external sound"
+            if definition.loop_spread:
+                return f"{verb} a sound with a range of loops"
         elif definition is not None:
             return f"{verb} an object of another kind"
     return None

@@ -103,6 +103,7 @@ def test_a_bank_that_breaks_a_rule_is_refused(path, place, value, fault):
         ("modulators.0.name", "LEVEL", "two parameters or modulators have the same name"),
         ("modulators.0.scope", "global", "too wide a scope"),
         ("modulators.1.frequency", 51, "frequency out of range"),
+        ("modulators.1.frequency_spread", -1, "frequency out of range"),
         ("modulators.2.duration", 0, "time out of range"),
         ("parameters.0.smoothing", "slew", "built in, yet smoothed"),
         ("languages.1", "EN", "two languages"),

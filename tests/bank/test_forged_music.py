@@ -41,6 +41,9 @@ STINGER = {"trigger": "hit", "segment": "d_rest"}
     [
         ("events.0.actions.1.trigger", "miss", "unknown trigger 'miss'"),
         ("events.0.actions.1", {"$": "play", "target": "e_track"}, "the track 'e_track' is played"),
+        (f"{REST}.posts", [{"event": "gone", "at": 0}], "posts the missing event 'gone'"),
+        (f"{SOUND}.loop_spread", 1, "clip of unknown length"),
+        (f"{SOUND}.marks", [{"name": "m", "at": -1}], "time out of range"),
         (f"{SWITCH}.otherwise", "f_clip", "child of the wrong kind"),
         (f"{SWITCH}.groups", [], "has no groups"),
         (f"{SWITCH}.cases.0.pattern", [], "does not match its groups"),

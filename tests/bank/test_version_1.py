@@ -157,6 +157,13 @@ DEFAULTS = [
     (events.Bypass(target=None, effect=None, bypassed=None), AIMED),
     (events.ResetParameter(parameter=""), AIMED),
     (events.ResetPlaylist(target=""), AIMED),
+    (events.Seek(target=None, position=0), {"spread": 0}),
+    (events.Control(verb=events.Verb.RESUME, target=None), {"ends_all_pauses": False}),
+    (objects.Sound(key="", file=""), {"marks": (), "has_file_markers": True, "loop_spread": 0}),
+    (objects.Continuous(), {"loop_spread": 0}),
+    (objects.Member(""), {"fade_in": None, "fade_out": None, "restarts": False}),
+    (objects.BlendContainer(key="", layers=()), {"is_case": False}),
+    (modulators.Lfo(""), {"frequency_spread": 0, "phase_spread": 0}),
 ]
 
 

@@ -182,7 +182,7 @@ def _check_sound(sound: Sound, declared: Declared, infos: Mapping[str, MediaInfo
     check_seconds(*(mark.at for mark in sound.marks))
     check_time_range(sound.start_offset)
     check_fades(sound.fade_in, sound.fade_out)
-    check_count(sound.loop or 0)
+    _check_loops(sound.loop or 0, sound.loop_spread)
     check_within("a quality", SHARE, sound.storage.quality)
     if not sound.file:
         _check_external(sound)
@@ -203,10 +203,16 @@ def _check_sound(sound: Sound, declared: Declared, infos: Mapping[str, MediaInfo
         raise Damage(f"does not fit its audio ({error})") from None
 
 
+def _check_loops(count: int, spread: int) -> None:
+    check_count(count)
+    require(0 <= spread < max(count, 1), "has a range of loops that leaves no pass")
+
+
 def _check_external(sound: Sound) -> None:
     """What it has must fit any audio that the game gives."""
     times = sound.trim_start, sound.trim_end, sound.loop_start, sound.loop_end, sound.loop_crossfade
     require(times == (0, None, None, None, 0) and sound.start_offset.high == 0, "has times but no audio")
+    require(not sound.loop_spread, "is external, but has a range of loops")
     require(is_named(sound.key), "is external, but has no name")
     require(not (sound.tone or sound.translations), "is external, but has audio")
 
@@ -225,6 +231,6 @@ def _check_list(container: RandomContainer | SequenceContainer) -> None:
     require(container.children, "has no children")
     if continuous := container.continuous:
         check_time_range(continuous.seconds)
-        check_count(continuous.loop)
+        _check_loops(continuous.loop, continuous.loop_spread)
         if continuous.transition is Transition.TRIGGER_RATE:
             require(continuous.seconds.low >= _MIN_STEP_SECONDS, "triggers too fast")

@@ -91,7 +91,8 @@ def _check_parameter(parameter: Parameter) -> None:
 
 def _check_modulator(modulator: Modulator) -> None:
     if isinstance(modulator, Lfo):
-        check_within("a frequency", (0, MAX_LFO_HZ), modulator.frequency)
+        check_within("a frequency", (0, MAX_LFO_HZ), modulator.frequency, modulator.frequency_spread)
+        check_within("a range of phases", (0, 2), modulator.phase_spread)
         check_within("a share", SHARE, modulator.depth, modulator.phase, modulator.pulse_width)
         check_seconds(modulator.attack)
         return

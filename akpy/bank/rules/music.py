@@ -83,7 +83,7 @@ def check_parts(definition: AudioObject, objects: Mapping[str, AudioObject]) -> 
         for sound in _require_kind(definition.children, objects, Sound, "a clip that is no sound"):
             _check_unpitched(sound)
             is_fixed = sound.file and sound.loop != FOREVER and sound.start_offset == Range()
-            require(is_fixed, "has a clip of unknown length")
+            require(is_fixed and not sound.loop_spread, "has a clip of unknown length")
     elif isinstance(definition, Music):
         segments = [stinger.segment for stinger in definition.stingers]
         if isinstance(definition, Segment):

@@ -5,7 +5,7 @@ from typing import Any
 
 from akpy.dsl.context import Context
 from akpy.dsl.fields import Block
-from akpy.dsl.kinds.node import WEIGHT, Child, Node, Readers, object_table
+from akpy.dsl.kinds.node import WEIGHT, Child, Node, Readers, loops_of, object_table, read_loop_range
 from akpy.dsl.report import Fault
 from akpy.dsl.syntax import Phrase
 from akpy.dsl.values import (
@@ -15,7 +15,6 @@ from akpy.dsl.values import (
     Reader,
     choice,
     read_flag,
-    read_loop,
     read_scope,
     split_off_word,
 )
@@ -41,7 +40,7 @@ _TRANSITIONS: dict[str, Reader[Any]] = {
     "delay": _timing(Transition.DELAY, TIME),
     "trigger_rate": _timing(Transition.TRIGGER_RATE, TIME.between(0.001, TIME.high)),
 }
-_PLAY = {"scope": read_scope, "continuous": read_flag, "loop": read_loop, **_TRANSITIONS}
+_PLAY = {"scope": read_scope, "continuous": read_flag, "loop": read_loop_range, **_TRANSITIONS}
 _FLAGS = ("continuous", "shuffle", "ping_pong")
 SOUND_CURES = dict.fromkeys(
     ("trim", "fade_in", "fade_out", "start_offset", "loop_region", "loop_crossfade"),
@@ -123,4 +122,4 @@ def _continuous(block: Block) -> Continuous | None:
         message = "'scope' is only for step play, as continuous play has a history for each object; remove it"
         block.context.report.warning(block.tokens["scope"], message)
     timing = next(iter(block.pick(*_TRANSITIONS).values()), ())
-    return Continuous(*timing, **block.pick("loop"))
+    return Continuous(*timing, **loops_of(block))

@@ -2,7 +2,7 @@
 
 from akpy.dsl.context import Context
 from akpy.dsl.fields import Table, expect_plain_heading, read_properties
-from akpy.dsl.syntax import Item, Phrase
+from akpy.dsl.syntax import Item
 from akpy.dsl.values import ANGLE, FREQUENCY, PERCENTAGE, TIME, member, read_flag, read_loop
 from akpy.model.modulators import (
     MAX_LFO_HZ,
@@ -15,18 +15,13 @@ from akpy.model.modulators import (
     Wave,
 )
 
-
-def _read_phase(context: Context, phrase: Phrase) -> float:
-    return ANGLE.between(-360, 360).fixed(context, phrase) / 360 % 1
-
-
 _LFO = Table(
     "low-frequency oscillator",
     {
-        "frequency": FREQUENCY.between(0, MAX_LFO_HZ).fixed,
+        "frequency": FREQUENCY.between(0, MAX_LFO_HZ).ranged,
         "depth": PERCENTAGE.fixed,
         "wave": member(Wave),
-        "phase": _read_phase,
+        "phase": ANGLE.between(-360, 360).ranged,
         "pulse_width": PERCENTAGE.fixed,
         "attack": TIME.fixed,
         "scope": member(ModulatorScope),
@@ -70,4 +65,9 @@ def read_modulator(context: Context, item: Item) -> None:
     if rival := context.parameters.with_id_of(name.text):
         cause = f"{name} has the same name or ID as the parameter '{rival}', and a curve may follow either"
         context.report.error(name, f"{cause}; rename one")
-    context.modulators.define(name, cls(name.text, **block.values))
+    values = dict(block.values)
+    if hertz := values.get("frequency"):
+        values |= {"frequency": hertz.low, "frequency_spread": hertz.high - hertz.low}
+    if degrees := values.get("phase"):
+        values |= {"phase": degrees.low / 360 % 1, "phase_spread": (degrees.high - degrees.low) / 360}
+    context.modulators.define(name, cls(name.text, **values))

@@ -13,8 +13,19 @@ from akpy.dsl.kinds.music.forms import is_automation
 from akpy.dsl.kinds.properties import DRY, DRY_QUANTITIES, QUANTITIES, Drivers, take_drivers
 from akpy.dsl.names import expect_end
 from akpy.dsl.report import Fault
-from akpy.dsl.syntax import STRING, Item, Phrase, Token
-from akpy.dsl.values import PERCENTAGE, PLAIN, TIME, Quantity, Reader, choice, member, read_flag
+from akpy.dsl.syntax import STRING, Item, Phrase, Token, split
+from akpy.dsl.values import (
+    MAX_LOOPS,
+    PERCENTAGE,
+    PLAIN,
+    TIME,
+    Quantity,
+    Reader,
+    choice,
+    member,
+    read_flag,
+    read_loop,
+)
 from akpy.model.mixing import Comeback, Inaudible
 from akpy.model.music import Timing
 from akpy.model.objects import AudioObject
@@ -72,6 +83,27 @@ _INHERITED: Readers = {
 def object_table(noun: str, readers: Readers, **cures: str) -> Table:
     """Return the table of a kind of object, which has the inherited properties beside its own."""
     return Table(noun, {**readers, **_INHERITED, **STORAGE}, SEAT_CURES | CURES | cures)
+
+
+def read_loop_range(context: Context, phrase: Phrase) -> int | range:
+    """Read `forever`, a count or a range of counts."""
+    ends = split(phrase, "..")
+    if len(ends) == 1:
+        return read_loop(context, phrase)
+    if endless := next((token for token in phrase if token.word == "forever"), None):
+        raise Fault(endless, "a range of loops has a count at each end, as in '2 .. 5'")
+    counts = PLAIN.between(1, MAX_LOOPS)
+    counts.ranged(context, phrase)
+    low, high = (counts.whole(context, end) for end in ends)
+    return range(low, high + 1)
+
+
+def loops_of(block: Block) -> dict[str, Any]:
+    """Return the model's arguments for a `loop` that may be a range."""
+    counts = block.values.get("loop")
+    if isinstance(counts, range):
+        return {"loop": counts[-1], "loop_spread": len(counts) - 1}
+    return block.pick("loop")
 
 
 def holds_only_seat(item: Item) -> bool:

@@ -6,7 +6,7 @@ from attrs import evolve
 
 from akpy.dsl.fields import Block, Table, refuse_others
 from akpy.dsl.kinds.languages import take_translations
-from akpy.dsl.kinds.node import STORAGE, Child, Node, object_table
+from akpy.dsl.kinds.node import STORAGE, Child, Node, loops_of, object_table, read_loop_range
 from akpy.dsl.names import expect_end, expect_name, written
 from akpy.dsl.report import Fault
 from akpy.dsl.syntax import STRING, Token
@@ -34,7 +34,7 @@ SOUND = object_table(
         "fade_in": read_fade,
         "fade_out": read_fade,
         "start_offset": FILE_TIME.ranged,
-        "loop": read_loop,
+        "loop": read_loop_range,
         "loop_region": FILE_TIME.span,
         "loop_start": FILE_TIME.fixed,
         "loop_end": FILE_TIME.fixed,
@@ -65,7 +65,7 @@ _TONE = evolve(SOUND, noun="tone").extended(
 )
 _EXTERNAL = object_table(
     "external sound",
-    {name: SOUND.readers[name] for name in ("fade_in", "fade_out", "loop")},
+    {"fade_in": read_fade, "fade_out": read_fade, "loop": read_loop},
     **dict.fromkeys(SOUND.readers, "its audio is not known until the game gives it, so remove this"),
 ).without(STORAGE, "its audio is not in a bank, so remove this")
 _SILENCE = object_table("silence", {"duration": TIME.between(0.001, TIME.high).ranged}).without(
@@ -144,7 +144,8 @@ def _playback(node: Node, block: Block, table: Table) -> dict[str, Any]:
         node.shared
         | {"storage": storage_of(node, block)}
         | {"marks": marks, "has_file_markers": block.values.get("file_markers", True)}
-        | block.pick("fade_in", "fade_out", "start_offset", "loop", "loop_crossfade")
+        | block.pick("fade_in", "fade_out", "start_offset", "loop_crossfade")
+        | loops_of(block)
         | _stretch(block, "trim", "trim_start", "trim_end")
         | _stretch(block, "loop_region", "loop_start", "loop_end")
     )

@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 
+from tests.capture.runs import replayed
 from tests.dsl.projects import check_fault
+from tests.engine.reload.desk import Desk
 from tests.rig import dc, hear, plateaus, play, runs, steps
 
 HALF = "volume = -6.0206 dB"
@@ -66,6 +68,28 @@ def test_a_child_has_its_own_fades_and_the_others_those_of_the_switch(make_engin
     frames = np.arange(2500)
     expected = 0.1 * np.maximum(1 - frames / 1920, 0) + 0.2 + 0.4 * np.minimum(frames / 960, 1)
     assert hear(engine, 2500) == pytest.approx(expected, abs=2e-3)
+
+
+def test_a_reload_changes_a_case_and_leaves_its_other_children_playing(tmp_path):
+    ramp = np.arange(8000) / 20_000
+    text = switch("continuous = true, child b { restart = true }")
+    desk = Desk(tmp_path / "desk", text, a=dc(8000, 0.1), b=ramp, c=dc(8000, 0.3))
+    with desk.engine:
+        desk.play(1024)
+        desk.edit("a and b", "c and b")
+        assert desk.hear(1024)[300:] == pytest.approx(0.3 + ramp[1324:2048], abs=1e-6)
+
+
+def test_a_capture_replays_shared_children_and_random_seeks(make_engine, tmp_path):
+    text = switch("continuous = true").replace("play s", "play s, seek s { to = 10 % .. 50 % }")
+    signals = {name: level * np.arange(8000) / 8000 for name, level in steps(8000).items()}
+    engine = make_engine(text, capture=tmp_path / "run.akcap", **signals)
+    first = play(engine, 1024)
+    engine.set_state("g", "y")
+    heard = np.concatenate([first, hear(engine, 1024)])
+    engine.close()
+    assert heard[300] > 0.03
+    assert np.array_equal(replayed(tmp_path / "run.akcap")[0][:2048, 0], heard)
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from tests.dsl.projects import check_fault
+from tests.engine.reload.desk import Desk
 from tests.rig import Wav, dc, hear, largest_step, play
 
 RAMP = 0.25 + np.arange(9600) / 20_000
@@ -19,6 +20,16 @@ def test_written_markers_are_reported_on_their_frames(make_engine, option, heard
     engine, markers = make_engine(text, a=Wav(dc(4800), markers=[(1480, "own")])), []
     play(engine, 5000, on_marker=markers.append)
     assert [(each.frame, each.name) for each in markers] == heard
+
+
+def test_a_reload_gives_a_playing_sound_a_marker(tmp_path):
+    desk = Desk(tmp_path / "desk", 'sound a "a.wav" { loop = 1 }\nevent go { play a }', a=dc(4800))
+    with desk.engine:
+        markers = []
+        desk.play(512, on_marker=markers.append)
+        desk.edit("loop = 1", "marker new = 50 ms")
+        desk.hear(4096)
+        assert [(each.frame, each.name) for each in markers] == [(2400, "new")]
 
 
 def test_a_seek_goes_to_a_written_marker(make_engine):

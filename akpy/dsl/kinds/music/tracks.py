@@ -156,6 +156,7 @@ def _expect_clip(context: Context, key: str, token: Token, item: Item) -> None:
     has_pitch = Property.PITCH in (*drivers, *(each.property for each in own.settings))
     for word, what, is_given, cure in (
         ("loop", "endless loop", sound.loop == FOREVER, "give a count, or loop the segment in a playlist"),
+        ("loop", "range of loops", sound.loop_spread > 0, "give one count"),
         ("start_offset", "'start_offset'", sound.start_offset != Range(), "use 'trim_start'"),
         ("initial_delay", "'initial_delay'", sound.initial_delay != Range(), _NO_DELAY),
         ("comeback", "'comeback'", sound.comeback is not None, NO_COMEBACK),

@@ -28,7 +28,7 @@ def sound_row(outline: Outline, sound: Sound) -> Json:
         "container": next((each.key for each in lineage[1:] if is_named(each.key)), ""),
         "codec": sound.storage.codec.value,
         "stream": "yes" if sound.storage.stream else "",
-        "loop": "forever" if sound.loop == FOREVER else str(sound.loop or ""),
+        "loop": "forever" if sound.loop == FOREVER else _passes(sound),
         "bus": next((each.bus for each in lineage if each.bus), MASTER_BUS),
         "volume": sum(each.value.at(0.5) for each in settings if each.property is Property.VOLUME),
     }
@@ -50,3 +50,8 @@ def _banks_by_object(project: Project) -> dict[str, list[str]]:
                 banks[key].append(bank.name)
                 waiting += children_of(project.objects[key])
     return banks
+
+
+def _passes(sound: Sound) -> str:
+    most = sound.loop or 0
+    return f"{most - sound.loop_spread} .. {most}" if sound.loop_spread else str(most or "")
