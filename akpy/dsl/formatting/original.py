@@ -1,0 +1,74 @@
+"""The text to be formatted: its syntax tree, and the comments and braces that the tree leaves out."""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from typing import NamedTuple
+
+from akpy.dsl.parser import parse_anew
+from akpy.dsl.source import LINE_END, NotTextError, decode
+from akpy.dsl.syntax import Token
+from akpy.model.errors import Diagnostic, Place, ProjectError
+
+# In text that parses, only a path, a quoted name or a comment can hide a brace or a '#'.
+_LANDMARKS = re.compile(r'"[^"]*"|`[^`]*`|(?P<comment>#.*)|(?P<brace>[{}])')
+
+
+class Comment(NamedTuple):
+    text: str
+    column: int  # as drawn, from 0
+
+
+class Original:
+    """Raises `ProjectError` if the text does not parse."""
+
+    def __init__(self, text: str, path: str) -> None:
+        try:
+            data = text.encode(errors="surrogateescape")
+            self.source = decode(path, data)[0]
+        except (NotTextError, UnicodeEncodeError):
+            raise not_text(path) from None
+        document = parse_anew(path, data)
+        if any(diagnostic.severity == "error" for diagnostic in document.diagnostics):
+            raise ProjectError(document.diagnostics)
+        self.items = document.items
+        self.lines = LINE_END.split(text.removeprefix("\ufeff"))
+        #: By line.
+        self.comments: dict[int, Comment] = {}
+        #: The line of each brace, in order.
+        self.braces: list[int] = []
+        for number, line in enumerate(self.lines, 1):
+            for match in _LANDMARKS.finditer(line):
+                if match.lastgroup == "brace":
+                    self.braces.append(number)
+                elif match.lastgroup == "comment":
+                    column = width(line[: match.start()].expandtabs(4))
+                    self.comments[number] = Comment(match[0].rstrip(), column)
+
+    def written(self, token: Token) -> str:
+        """Return the very characters of a token, which the language has composed or decoded."""
+        line, start, end = self.lines[token.line - 1], token.column - 1, token.end_column - 1
+        if line.isascii() or unicodedata.is_normalized("NFC", line):
+            return line[start:end]
+        return line[_uncomposed(line, start) : _uncomposed(line, end)]
+
+    def is_blank(self, line: int) -> bool:
+        return not self.lines[line - 1].strip()
+
+
+def not_text(path: str) -> ProjectError:
+    message = "this file is not plain text, or is damaged; save it as plain text in UTF-8"
+    return ProjectError([Diagnostic("error", message, Place(path, 1, 1, ""))])
+
+
+def width(text: str) -> int:
+    """Return the columns that `text` takes in an editor."""
+    if text.isascii():
+        return len(text)
+    drawn = (each for each in unicodedata.normalize("NFC", text) if not unicodedata.combining(each))
+    return sum(2 if unicodedata.east_asian_width(each) in "WF" else 1 for each in drawn)
+
+
+def _uncomposed(line: str, column: int) -> int:
+    lengths = range(len(line) + 1)
+    return bisect_right(lengths, column, key=lambda n: len(unicodedata.normalize("NFC", line[:n]))) - 1
