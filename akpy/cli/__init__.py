@@ -10,6 +10,7 @@ import click
 from akpy.cli.capture import capture
 from akpy.cli.demo import demo
 from akpy.cli.doctor import doctor
+from akpy.cli.fmt import fmt
 from akpy.cli.glitches import glitches
 from akpy.cli.graph import graph
 from akpy.cli.inspect import inspect
@@ -25,7 +26,21 @@ _INTERRUPTED = 130
 
 
 @click.group(
-    commands=[new, check, build, inspect, play, graph, doctor, demo, glitches, capture, studio, import_wwise],
+    commands=[
+        new,
+        check,
+        fmt,
+        build,
+        inspect,
+        play,
+        graph,
+        doctor,
+        demo,
+        glitches,
+        capture,
+        studio,
+        import_wwise,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="akpy-audio", message="akpy %(version)s")

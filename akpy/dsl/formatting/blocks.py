@@ -34,7 +34,7 @@ class _Entry:
 
     @property
     def flat(self) -> str:
-        return " ".join(filter(None, (self.head, self.tail, self.block and self.block.flat)))
+        return " ".join(filter(None, (self.head, self.tail, self.block.flat if self.block else "")))
 
     @property
     def is_value(self) -> bool:
@@ -84,10 +84,10 @@ def _entry(original: Original, item: Item, braces: Iterator[int]) -> _Entry:
     return _Entry(item, head, phrase_text(original, item.tail), statement, last.line, block)
 
 
-def _write_entries(page: Page, entries: list[_Entry], indent: int) -> None:
+def _write_entries(page: Page, entries: list[_Entry], indent: int, *, is_unfolded: bool = False) -> None:
     table = _table(page.original, [entry for entry in entries if entry.is_table_row])
     for row in _rows(entries):
-        for line in _lines(row, WIDTH - indent):
+        for line in _lines(row, WIDTH - indent, is_unfolded=is_unfolded):
             first = line[0]
             page.start(first.start, indent)
             if first in table:
@@ -109,8 +109,9 @@ def _rows(entries: list[_Entry]) -> list[list[_Entry]]:
     return rows
 
 
-def _lines(row: list[_Entry], room: int) -> Iterator[list[_Entry]]:
-    if len(row) == 1 or width(", ".join(entry.flat for entry in row)) <= room:
+def _lines(row: list[_Entry], room: int, *, is_unfolded: bool) -> Iterator[list[_Entry]]:
+    """Break a row that is too long, or whose block was: values fill lines, and all else gets its own."""
+    if len(row) == 1 or (not is_unfolded and width(", ".join(entry.flat for entry in row)) <= room):
         yield row
         return
     for are_values, entries in groupby(row, key=lambda entry: entry.is_value):
@@ -155,7 +156,7 @@ def _write_block(page: Page, block: _Block, indent: int) -> None:
         return
     page.write("{", block.start)
     heading = page.line
-    _write_entries(page, block.entries, indent + INDENT)
+    _write_entries(page, block.entries, indent + INDENT, is_unfolded=block.start == block.end)
     page.close("}", block.end, indent)
     if block.start == block.end:
         page.give_comment(block.end, heading)

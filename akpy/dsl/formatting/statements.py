@@ -43,10 +43,8 @@ class Statement:
         while True:
             indents, columns = self._laid_out(breaks, indent)
             lines = list(pairwise([*indents, len(tokens)]))
-            more = self._around_curves(breaks) or next(
-                (found for start, end in lines if (found := self._breaks_in(start, end, columns))), None
-            )
-            if not more:
+            wanted = (self._breaks_in(start, end, columns) for start, end in lines)
+            if not (more := self._around_curves(breaks) or next(filter(None, wanted), set[int]())):
                 break
             breaks |= more
         for start, end in lines:
@@ -62,7 +60,8 @@ class Statement:
 
     def _laid_out(self, breaks: set[int], indent: int) -> tuple[dict[int, int], list[int]]:
         """Return the indentation of each line by its first token, and the column just past each token."""
-        indents, columns = {0: indent}, []
+        indents = {0: indent}
+        columns: list[int] = []
         margins: list[int] = []  # the indentation of each token's line
         column = margin = indent
         for index, word in enumerate(self._words):
