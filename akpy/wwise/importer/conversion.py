@@ -26,5 +26,8 @@ def convert(project: Project) -> tuple[Context, dict[PurePosixPath, list[Entry]]
             files.setdefault(context.file, []).extend(
                 [comment(unit.notes), *entries] if unit.notes else entries
             )
+    context.file = PurePosixPath(project.settings.element.file).with_suffix(".ak")
+    if entries := mixing.project_settings(context):
+        files.setdefault(context.file, []).extend(entries)
     # A project needs a file, even if it has nothing in it yet.
     return context, files or {PurePosixPath("main.ak"): []}

@@ -20,7 +20,8 @@ _LARGEST_NUMBER = 1e12
 def is_object(element: Element) -> bool:
     """An object is declared with a GUID. Other elements have one to point at an object."""
     pointers = ("Ref", "ActiveSource", "StartState", "EndState")
-    return element.get("ID").startswith("{") and not element.tag.endswith(pointers)
+    is_plugin_data = element.parent is not None and element.parent.tag == "PluginData"
+    return element.get("ID").startswith("{") and not element.tag.endswith(pointers) and not is_plugin_data
 
 
 class Item:
@@ -117,12 +118,13 @@ class Item:
 
     def pointer(self, name: str) -> Element | None:
         """Return the element under a named reference: an `ObjectRef`, or a private object."""
-        chosen = self._for_platform(self._named("ReferenceList", name))
+        chosen = self.for_platform(self._named("ReferenceList", name))
         return _inside(chosen) if chosen else None
 
     def listed(self, name: str) -> list["Item"]:
         """Return the objects of a named `ObjectList`, which Wwise has had since 2021."""
-        entries = (entry for each in self._named("ObjectLists", name) for entry in each.all("*"))
+        chosen = self.for_platform(self._named("ObjectLists", name))
+        entries = chosen.all("*") if chosen else []
         inner = (_inside(entry) if entry.tag == "Reference" else entry for entry in entries)
         return [item for element in inner if element and (item := self.project.meant_by(element))]
 
@@ -155,7 +157,7 @@ class Item:
         element = self._property(name)
         if element is None or "Value" in element.attributes:
             return element.get("Value") if element else None
-        chosen = self._for_platform(element.all("ValueList/Value"))
+        chosen = self.for_platform(element.all("ValueList/Value"))
         return chosen.text if chosen else None
 
     def _named(self, tag: str, name: str) -> list[Element]:
@@ -165,7 +167,7 @@ class Item:
             element.is_read = True
         return found
 
-    def _for_platform(self, elements: list[Element]) -> Element | None:
+    def for_platform(self, elements: list[Element]) -> Element | None:
         """Of a setting that can differ by platform, take the chosen platform's, or else the linked one."""
         for platform in (self.project.platform, "", "Linked"):
             for element in elements:
