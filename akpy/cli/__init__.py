@@ -14,6 +14,7 @@ from akpy.cli.fmt import fmt
 from akpy.cli.glitches import glitches
 from akpy.cli.graph import graph
 from akpy.cli.inspect import inspect
+from akpy.cli.lsp import lsp
 from akpy.cli.new import new
 from akpy.cli.play import play
 from akpy.cli.project import build, check, report
@@ -39,6 +40,7 @@ _INTERRUPTED = 130
         glitches,
         capture,
         studio,
+        lsp,
         import_wwise,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},

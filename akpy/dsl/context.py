@@ -8,6 +8,7 @@ from attrs import frozen
 
 from akpy.dsl.graphs.drafts import DraftGraph
 from akpy.dsl.names import Names, Resolver
+from akpy.dsl.notes import Notes
 from akpy.dsl.paths import Files
 from akpy.dsl.report import Report
 from akpy.dsl.syntax import Token
@@ -29,8 +30,8 @@ class Draft:
 
 
 class Context:
-    def __init__(self, folder: Path) -> None:
-        self.report = Report()
+    def __init__(self, folder: Path, notes: Notes | None = None) -> None:
+        self.report = Report(notes)
         self.resolve = Resolver(self.report)
         self.files = Files(folder, self.report)
 

@@ -7,6 +7,7 @@ from attrs import Factory, define, frozen
 
 from akpy.dsl.context import Context
 from akpy.dsl.names import expect_end
+from akpy.dsl.notes import CURSOR
 from akpy.dsl.report import Fault, a, listed
 from akpy.dsl.syntax import Item, Token
 from akpy.dsl.values import Reader
@@ -22,6 +23,7 @@ class Table:
     cures: Mapping[str, str] = Factory(dict)
     #: These may stand several times, and are read as a tuple.
     repeatable: frozenset[str] = frozenset()
+    is_extensions: bool = False
 
     def extended(self, readers: Mapping[str, Reader[Any]]) -> "Table":
         return Table(self.noun, {**self.readers, **readers}, self.cures, self.repeatable)
@@ -77,6 +79,8 @@ class Block:
 
 def read_block(context: Context, items: tuple[Item, ...], table: Table) -> Block:
     block = Block(context)
+    if notes := context.report.notes:
+        notes.blocks.update((item.first, (block, table)) for item in items)
     for item in items:
         if item.first.muted:
             block.failed.update(token.word for token in (*item.head, *item.tail))
@@ -99,6 +103,8 @@ def read_properties(context: Context, item: Item, table: Table) -> Block:
 
 def refuse(context: Context, item: Item, table: Table, expected: str) -> None:
     """Report an item that has no place in its block."""
+    if item.first.text == CURSOR and (notes := context.report.notes):
+        notes.expected = expected
     if item.word(0) in table.readers and not item.link:
         cure = f"a property is written '{item.word(0)} = value'"
     else:

@@ -1,6 +1,6 @@
 """Loads a project: finds its files, parses them, declares every name, and then reads every declaration."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from attrs import frozen
@@ -10,6 +10,7 @@ from akpy.dsl.disk import Disk, RememberedFiles
 from akpy.dsl.extensions.loading import Checked, Extensions
 from akpy.dsl.kinds import WORDS, read_declarations
 from akpy.dsl.memory import Memory
+from akpy.dsl.notes import Notes
 from akpy.dsl.parser import Document, parse
 from akpy.dsl.report import Report
 from akpy.dsl.source import NotTextError
@@ -47,12 +48,16 @@ class Reloader:
         self._splicers: dict[Path, Splicer] = {}
         self._memory = Memory()
 
-    def load(self) -> Loaded:
-        """Return what `load_project` would. Refresh the disk first."""
+    def load(self, notes: Notes | None = None, again: Iterable[Item] = ()) -> Loaded:
+        """Return what `load_project` would. Refresh the disk first.
+
+        `notes` get every declared name, but the rest only of what is read: what has changed, and `again`.
+        """
+        self._memory.reopen(again)
         if self._disk.moved:
             self._memory.forget_paths(self._disk.moved)
             self._disk.moved = set()
-        return _load(self._disk, self.parsed, self._memory)
+        return _load(self._disk, self.parsed, self._memory, notes)
 
     def parsed(self, path: Path, data: bytes) -> Document:
         """Its tokens may move at the next load."""
@@ -61,8 +66,8 @@ class Reloader:
         return self._splicers[path].parse(data)
 
 
-def _load(disk: Disk, parser: _Parser, memory: Memory | None = None) -> Loaded:
-    context = Context(disk.folder)
+def _load(disk: Disk, parser: _Parser, memory: Memory | None = None, notes: Notes | None = None) -> Loaded:
+    context = Context(disk.folder, notes)
     context.files = RememberedFiles(disk, context.report)
     with collector_paused():
         items = [item for path in disk.sources() for item in _read_source(disk, path, parser, context.report)]

@@ -77,6 +77,11 @@ class Memory:
         known = self._known.values()
         self._forget([each for each in known if any(may_mean(path, names) for path in each.paths)], set())
 
+    def reopen(self, items: Iterable[Item]) -> None:
+        """Have these read again. They will mean what they did, so what depends on them can stay."""
+        for item in self._known.keys() & items:
+            self._known[item].meaning = None
+
     def recall(self, context: Context, items: Sequence[Item]) -> list[Item]:
         """Put what is known into `context`, and return the items that have to be read."""
         old = self._known

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Generic, TypeVar
 
+from akpy.dsl.notes import Symbol
 from akpy.dsl.report import Fault, Report, a, listed
 from akpy.dsl.syntax import NUMBER, STRING, Phrase, Token
 from akpy.model.ids import get_id
@@ -21,12 +22,15 @@ class Names(Generic[T]):
         self.definitions: dict[str, T] = {}
         self.declarations: dict[str, Token] = {}
         self.spellings = {name.lower(): name for name in built_in}
+        self._built_in = built_in
         self._by_id = {get_id(name): name for name in built_in}
 
     def declare(self, token: Token) -> None:
         name = self.spellings.setdefault(token.text.lower(), token.text)
         first = self.declarations.setdefault(name, token)
         rival = self._by_id.setdefault(get_id(name), name)
+        if self.report.notes:
+            self.refer(token)
         if first is not token:
             case = "" if first.text == token.text else " (names ignore letter case)"
             where = f"{first.source.path}:{first.line}"
@@ -48,6 +52,15 @@ class Names(Generic[T]):
 
     def find(self, token: Token) -> str | None:
         return self.spellings.get(token.text.lower()) if token.is_name else None
+
+    def refer(self, token: Token) -> str | None:
+        """Like `find`, for a token that is known to mean a name of this space."""
+        name = self.find(token)
+        if name and (notes := self.report.notes):
+            notes.symbols[token] = Symbol(
+                self.noun, name, self.declarations.get(name), name in self._built_in
+            )
+        return name
 
     def with_id_of(self, name: str) -> str | None:
         return self._by_id.get(get_id(name))
@@ -73,7 +86,7 @@ class Resolver:
 
     def one(self, space: Names[Any], token: Token, *built_in: str) -> str:
         """Return the declared spelling. `built_in` are other words that the writer may have meant."""
-        name = space.find(expect_name(token, a(space.noun)))
+        name = space.refer(expect_name(token, a(space.noun)))
         if name is None:
             raise self._unknown(token, [space], built_in)
         return name
@@ -93,10 +106,15 @@ class Resolver:
             kinds = listed((a(spaces[word].noun) for word, _ in found), "and")
             forms = listed(f"'{word} {written(name)}'" for word, name in found)
             raise Fault(token, f"{token} is both {kinds}; write {forms}")
+        if self._report.notes:
+            spaces[found[0][0]].refer(token)
         return found[0]
 
     def _unknown(self, token: Token, spaces: list[Names[Any]], built_in: tuple[str, ...]) -> Fault:
         nouns = listed(space.noun for space in spaces)
+        if notes := self._report.notes:
+            for space in spaces:
+                notes.offer(token.text, space.spellings.values(), space.noun)
         known = [name for space in spaces for name in space.spellings.values()]
         cure = f"use {listed(known)}" if known and spaces[0] not in self._spaces else "declare it first"
         other = next((space for space in self._spaces if space.find(token)), None)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from types import TracebackType
 
+from akpy.dsl.notes import CURSOR, Notes
 from akpy.dsl.syntax import Token
 from akpy.model.errors import Diagnostic, nearest
 
@@ -21,7 +22,8 @@ class Fault(Exception):
 class Report:
     """As a context manager, it records a `Fault` and lets the reading go on after the block."""
 
-    def __init__(self) -> None:
+    def __init__(self, notes: Notes | None = None) -> None:
+        self.notes = notes
         #: Set when a whole file could not be read: any name may be declared there.
         self.lacks_a_file = False
         #: How many items have been given up so far.
@@ -71,7 +73,15 @@ class Report:
         """Note the names in text that was not understood, since it may have been meant to declare them."""
         self._excused.update(token.text.lower() for token in tokens)
 
+    def offer(self, token: Token, words: Iterable[str]) -> None:
+        """Tell an editor of words that would fit, where no message suggests them."""
+        if self.notes:
+            self.notes.offer(token.text, words)
+
     def nearest(self, name: str, known: Collection[str]) -> str | None:
+        if self.notes and name == CURSOR:
+            self.notes.offer(name, known)
+            return None
         if len(known) > 50:
             self._comparisons += len(known)
             if self._comparisons > _MAX_COMPARISONS:

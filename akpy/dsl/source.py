@@ -3,6 +3,7 @@
 import codecs
 import re
 import unicodedata
+from bisect import bisect_right
 
 from attrs import frozen
 
@@ -61,6 +62,14 @@ def encoding_of(data: bytes) -> str:
     if abs(even - odd) * 8 <= len(data):
         return "utf-8"
     return "utf-16-le" if odd > even else "utf-16-be"
+
+
+def uncomposed(line: str, column: int) -> int:
+    """Return how many characters of `line` make the first `column` of its composed form."""
+    if unicodedata.is_normalized("NFC", line):
+        return column
+    lengths = range(len(line) + 1)
+    return bisect_right(lengths, column, key=lambda n: len(unicodedata.normalize("NFC", line[:n]))) - 1
 
 
 def _as_windows_1252(byte: re.Match[str]) -> str:

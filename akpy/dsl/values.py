@@ -10,6 +10,7 @@ from attrs import evolve, frozen
 
 from akpy.dsl.context import Context
 from akpy.dsl.names import expect_end
+from akpy.dsl.notes import CURSOR
 from akpy.dsl.report import Fault, listed
 from akpy.dsl.syntax import NUMBER, WORD, Phrase, Token, split
 from akpy.model.curves import Fade, Shape
@@ -47,6 +48,8 @@ class Quantity:
         return evolve(self, low=low, high=high)
 
     def fixed(self, context: Context, phrase: Phrase) -> float:
+        if (notes := context.report.notes) and phrase[0].text == CURSOR:
+            notes.quantities.append(self)
         if len(phrase) > 1:
             self._refuse_extra(phrase)
         return self.convert(phrase[0])
@@ -78,19 +81,19 @@ class Quantity:
     def convert(self, token: Token) -> float:
         parts = digits_and_unit(token.text) if token.type == NUMBER else None
         if parts is None:
-            raise Fault(token, f"expected {self._described()}, not {token}")
+            raise Fault(token, f"expected {self.described()}, not {token}")
         digits, unit = parts
         per_unit = next((size for name, size in self.units.items() if name.lower() == unit.lower()), None)
         if per_unit is None:
             if unit:
                 # No example with these digits: a volume of 50 % is nothing like one of 50 dB.
-                raise Fault(token, f"{token} has the wrong unit: expected {self._described()}")
+                raise Fault(token, f"{token} has the wrong unit: expected {self.described()}")
             forms = listed(f"'{digits} {name}'" for name in self.units)
-            raise Fault(token, f"{token} needs a unit: expected {self._described()}, such as {forms}")
+            raise Fault(token, f"{token} needs a unit: expected {self.described()}, such as {forms}")
         # Adding zero turns -0.0 into 0.0, so that equal projects give equal bytes.
         value = float(digits) / per_unit + 0.0
         if not self.low <= value <= self.high:
-            limits = f"from {self._shown(self.low)} to {self._shown(self.high)}"
+            limits = f"from {self.shown(self.low)} to {self.shown(self.high)}"
             raise Fault(token, f"{token} is out of range; use {self.noun} {limits}")
         return value
 
@@ -98,7 +101,7 @@ class Quantity:
         first, extra = phrase[:2]
         is_bare = first.type == NUMBER and first.text[-1].isdigit()
         if is_bare and extra.type == WORD and "" not in self.units:
-            raise Fault(extra, f"{extra} is not a unit here: expected {self._described()}")
+            raise Fault(extra, f"{extra} is not a unit here: expected {self.described()}")
         if is_bare and extra.type == NUMBER:
             raise Fault(extra, f"unexpected {extra}; a number has no spaces, and a range is 'low .. high'")
         self.convert(first)
@@ -106,10 +109,10 @@ class Quantity:
             raise Fault(extra, "a range is not possible here; give one value")
         expect_end(phrase, 1)
 
-    def _described(self) -> str:
+    def described(self) -> str:
         return self.noun if "" in self.units else f"{self.noun} in {listed(self.units)}"
 
-    def _shown(self, value: float) -> str:
+    def shown(self, value: float) -> str:
         unit, per_unit = next(iter(self.units.items()))
         return f"{value * per_unit:.12g} {unit}".strip()
 

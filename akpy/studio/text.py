@@ -4,7 +4,6 @@ import codecs
 import difflib
 import hashlib
 import re
-import unicodedata
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable
@@ -14,7 +13,7 @@ from os.path import commonprefix
 from typing import NamedTuple
 
 from akpy.dsl.parser import parse_anew
-from akpy.dsl.source import ESCAPED_BYTE, LINE_END, NotTextError, decode, encoding_of
+from akpy.dsl.source import ESCAPED_BYTE, LINE_END, NotTextError, decode, encoding_of, uncomposed
 from akpy.dsl.syntax import Item, Token
 from akpy.model.errors import AkError
 
@@ -79,7 +78,7 @@ class Document:
 
         def stored_offset(offset: int) -> int:
             line = bisect_right(self._starts, offset) - 1
-            return starts[line] + _uncomposed(parts[2 * line], offset - self._starts[line])
+            return starts[line] + uncomposed(parts[2 * line], offset - self._starts[line])
 
         pieces, done = [], 0
         for start, end, text in sorted(edits, key=lambda edit: edit[:2]):
@@ -113,14 +112,6 @@ def _narrowed(start: int, old: str, new: str) -> Edit:
     head = len(commonprefix([old, new]))  # noqa: RUF071
     tail = len(commonprefix([old[head:][::-1], new[head:][::-1]]))  # noqa: RUF071
     return Edit(start + head, start + len(old) - tail, new[head : len(new) - tail])
-
-
-def _uncomposed(line: str, column: int) -> int:
-    """Return how many characters of `line` make the first `column` of its composed form."""
-    if unicodedata.is_normalized("NFC", line):
-        return column
-    lengths = range(len(line) + 1)
-    return bisect_right(lengths, column, key=lambda n: len(unicodedata.normalize("NFC", line[:n]))) - 1
 
 
 def _as_byte(character: str) -> str:

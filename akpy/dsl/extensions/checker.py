@@ -33,6 +33,9 @@ class Names:
         return self._context.resolve.one(self._space, phrase._name(a(self._space.noun)))
 
     def get(self, name: str) -> str | None:
+        notes = self._context.report.notes
+        if notes and notes.last_name and notes.last_name.text is name:
+            self._space.refer(notes.last_name)
         return self._space.spellings.get(name.lower())
 
 
@@ -115,7 +118,7 @@ class Checker:
     ) -> Block:
         """Read each `name = value` with the reader of that name. A repeatable one gives a tuple."""
         adapted = {name: partial(_read_with, reader) for name, reader in readers.items()}
-        table = fields.Table(noun, adapted, repeatable=frozenset(repeatable))
+        table = fields.Table(noun, adapted, repeatable=frozenset(repeatable), is_extensions=True)
         block = fields.read_block(self._context, tuple(item._item for item in items), table)
         return Block(block, table, items)
 

@@ -147,6 +147,7 @@ class Extensions:
                 self._context.report.excuse(item.tokens())
                 raise Fault(first, f"{first} is a kind of '{name}'; add 'use {name}' to this file")
         kinds = [kind for use in uses for kind in use.kinds]
+        self._context.report.offer(first, ["use"])
         if (match := self._context.report.nearest(first.text, [*kinds, *self._own_kinds])) in kinds:
             self._context.report.excuse(item.tokens())
             raise Fault(first, f"{first} is not a kind of declaration; did you mean '{match}'?")

@@ -54,7 +54,10 @@ class Phrase:
         return [type(self)(self._context, *pair) for pair in zip(parts, separators, strict=True)]
 
     def name(self) -> str:
-        return self._name("something").text
+        token = self._name("something")
+        if notes := self._context.report.notes:
+            notes.last_name = token
+        return token.text
 
     def number(self, unit: str = "", low: float | None = None, high: float | None = None) -> float:
         """Read a number in `unit` or a related one. Per cent comes as a fraction."""

@@ -36,7 +36,7 @@ def copy_graph(
     default = next(iter(outputs), None)
     if used.done:
         outputs.setdefault("done", moved(used.done.source))
-    return list(copies.values()), Bundle(token.text, outputs, default)
+    return list(copies.values()), Bundle(token.text, outputs, default, used)
 
 
 def moves_with_time(node: DraftNode) -> bool:

@@ -61,6 +61,7 @@ class Bundle:
     kind: str
     outputs: dict[str, Source]
     default: str | None
+    called: "Signature | DraftGraph | None" = None
 
 
 Value = Source | Bundle

@@ -15,6 +15,7 @@ from akpy.dsl.graphs import tree
 from akpy.dsl.graphs.arguments import bind, read_points, read_real_time
 from akpy.dsl.graphs.copies import copy_graph, moves_with_time
 from akpy.dsl.graphs.drafts import Bundle, DraftGraph, DraftNode, Feed, Link, Literal, Source, Value
+from akpy.dsl.graphs.noting import note_call, note_pin
 from akpy.dsl.graphs.subjects import Subjects, subject_token
 from akpy.dsl.graphs.units import read_number
 from akpy.dsl.names import written
@@ -108,6 +109,7 @@ class Expressions:
             return None
         if not isinstance(of, Bundle):
             raise Fault(pin, f"this is a single value, which has no pins; remove '.{pin.text}'")
+        note_pin(self._context, pin, of.called, tree.Output)
         if pin.text.lower() not in of.outputs:
             has = f"it has {listed(of.outputs, 'and')}" if of.outputs else "it has none"
             cure = self._context.report.suggest(pin.text, of.outputs, has)
@@ -128,9 +130,11 @@ class Expressions:
         try:
             used = graph_named(self._context, call.first, self._graph, self._kinds)
             if used:
+                note_call(self._context, call.first, used, call.arguments)
                 _expect_no_points(call)
                 return self._use(used, call, label)
             signature = self._signature(call.first)
+            note_call(self._context, call.first, signature, call.arguments)
             if not signature.takes_points:
                 _expect_no_points(call)
             return self._node(signature, call, label)
@@ -221,7 +225,7 @@ def graph_named(
 def outputs_of(node: DraftNode) -> Bundle:
     assert node.signature
     outputs: dict[str, Source] = {pin.name: Link(node, pin.name) for pin in node.signature.outputs}
-    return Bundle(node.signature.name, outputs, node.signature.default_output)
+    return Bundle(node.signature.name, outputs, node.signature.default_output, node.signature)
 
 
 def _single(value: Value, token: Token) -> Source:

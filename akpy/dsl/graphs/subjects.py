@@ -6,6 +6,7 @@ from akpy.dsl.graphs.drafts import DraftGraph
 from akpy.dsl.kinds.node import Node, Seat
 from akpy.dsl.kinds.sounds import read_sound
 from akpy.dsl.names import MAX_NAME_LENGTH
+from akpy.dsl.notes import Symbol
 from akpy.dsl.report import Fault, listed
 from akpy.dsl.syntax import STRING, Item, Token
 from akpy.graph.signatures import SIDES, Subject
@@ -50,6 +51,8 @@ class Subjects:
         if subject is Subject.SIDE and token.text.lower() not in SIDES:
             cure = context.report.suggest(token.text, SIDES, f"use {listed(SIDES)}")
             raise Fault(token, f"{token} is not a side; {cure}")
+        if subject is Subject.MESSAGE and (notes := context.report.notes):
+            notes.symbols[token] = Symbol("message", token.text.lower(), None)
         return free_name(token) if subject is Subject.LABEL else free_name(token).lower()
 
     def _declared(self, token: Token) -> str:

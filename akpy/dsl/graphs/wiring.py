@@ -10,6 +10,7 @@ from akpy.dsl.graphs.drafts import Bundle, DraftGraph, DraftInput, Feed, Link, L
 from akpy.dsl.graphs.expressions import Expressions, Label, outputs_of
 from akpy.dsl.graphs.flattening import cycle_message
 from akpy.dsl.graphs.inputs import WORDS, read_input
+from akpy.dsl.graphs.noting import note_call, note_wire
 from akpy.dsl.graphs.subjects import free_name
 from akpy.dsl.kinds.syncs import group_spaces, read_value_name
 from akpy.dsl.names import written
@@ -67,6 +68,8 @@ class Wiring:
 
     def _declare(self, token: tree.StatementToken) -> None:
         statement = token.statement
+        if isinstance(statement, tree.Let | tree.Input | tree.Output):
+            note_wire(self._context, statement.name, statement)
         if isinstance(statement, tree.Output):
             _expect_first(self._outputs.setdefault(free_name(statement.name).lower(), statement), statement)
         elif isinstance(statement, tree.Let | tree.Input):
@@ -145,6 +148,7 @@ class Wiring:
             return self._test(expression, label)
         context, token, key = self._context, expression.last, expression.last.text.lower()
         if wire := self._wire_named(expression):
+            note_wire(context, token, wire)
             if label.owner != written(wire.name.text):
                 self._used.add(key)
             return self._wire(wire, token)
@@ -156,6 +160,7 @@ class Wiring:
         if token.word in WORDS:
             return WORDS[token.word]
         if token.word in self._kinds and is_reading(self._kinds[token.word]):
+            note_call(context, token, self._kinds[token.word])
             return self._reading(token.word, token.word, token)
         raise context.report.unknown_name(token, self._unknown(token))
 

@@ -63,6 +63,7 @@ _RESETS = {
 def read_set(context: Context, item: Item) -> Action:
     if not item.is_linked_by("="):
         raise Fault(item.first, "expected a form such as 'set switch surface = metal'")
+    context.report.offer(item.head[1], _SETS)
     spaces = {**group_spaces(context), "parameter": context.parameters}
     if item.word(1) in PROPERTIES and len(item.head) > 2:
         return _read_set_property(context, item)
@@ -88,6 +89,7 @@ def read_set(context: Context, item: Item) -> Action:
 
 def read_reset(context: Context, item: Item) -> Action:
     word, phrase = item.word(1), item.head[2:]
+    context.report.offer(item.head[1], _RESETS)
     if word not in _RESETS or not phrase:
         raise Fault(item.head[1], f"after 'reset', expected {listed(_RESETS)}, and then a name")
     if word == "bypass":
@@ -115,6 +117,11 @@ def read_bypass(bypassed: bool | None, context: Context, item: Item) -> Bypass:
     names, effect = {each.name.lower(): each.name for each in definition.effects}, None
     if token := block.values.get("effect"):
         effect = names.get(token.text.lower())
+        if notes := context.report.notes:
+            notes.offer(token.text, names.values(), "effect")
+            for each in definition.effects:
+                if each.name == effect and id(each) in notes.effects:
+                    notes.symbols[token] = notes.effects[id(each)][1]
         if effect is None:
             raise Fault(token, f"'{target.name}' has no effect named {token}; use {listed(names.values())}")
     scope = _scope(block, target)

@@ -10,6 +10,7 @@ from akpy.dsl.fields import Block, Table, expect_plain_heading, read_block, refu
 from akpy.dsl.kinds.properties import QUANTITIES, Drivers, expect_fit_for_bus, is_curve, take_drivers
 from akpy.dsl.kinds.syncs import expect_settable, read_parameter_name
 from akpy.dsl.names import expect_end
+from akpy.dsl.notes import Notes, Symbol
 from akpy.dsl.report import Fault, listed
 from akpy.dsl.syntax import Item, Phrase, Token
 from akpy.dsl.values import (
@@ -95,12 +96,25 @@ def read_chain(
                 _check_place(context, part, item.head[-1], on_bus)
                 effect = evolve(part, name=spellings.setdefault(part.name.lower(), part.name))
                 chain.append(_as_return(effect, draft.given) if on_auxiliary else effect)
+                if notes := context.report.notes:
+                    _note(notes, item, chain)
                 if len(chain) == MAX_EFFECTS + 1:
                     message = (
                         f"there is room for {MAX_EFFECTS} effects and bands here; move some to a bus above"
                     )
                     context.report.error(item.first, message)
     return tuple(chain)
+
+
+def _note(notes: Notes, item: Item, chain: list[Effect]) -> None:
+    """Note the name of the last effect. Those of one name in a chain are one to a `bypass`."""
+    effect, token = chain[-1], item.head[:2][-1]
+    first = next(each for each in chain if each.name == effect.name)
+    own = Symbol("effect", effect.name, token, is_built_in=token is item.first)
+    symbol = notes.symbols.get(token, own) if first is effect else notes.effects[id(first)][1]
+    notes.effects[id(effect)] = effect, symbol
+    if token is not item.first:
+        notes.symbols.setdefault(token, symbol)
 
 
 def _check_place(context: Context, effect: Effect, token: Token, on_bus: bool) -> None:

@@ -147,7 +147,7 @@ def _read_driven_group(context: Context, item: Item) -> SwitchGroup:
             context.report.excuse(row.head)
     if not item.items:
         return SwitchGroup(name.text, tuple(values.declarations))
-    steps = {position: value for position, row in rows if (value := values.find(row.tail[0]))}
+    steps = {position: value for position, row in rows if (value := values.refer(row.tail[0]))}
     return SwitchGroup(name.text, tuple(steps.values()), parameter, tuple(steps))
 
 

@@ -59,7 +59,7 @@ def sync_point(context: Context, values: Mapping[str, Any], reach: Iterable[str]
 def cue_of(context: Context, aim: Aim, reach: Iterable[str]) -> str | None:
     if aim.cue or aim.kind is Sync.NEXT_NAMED_CUE:
         context.deferred.append(partial(_expect_cue, context, aim, tuple(reach)))
-    return context.cues.find(aim.cue) if aim.cue else None
+    return context.cues.refer(aim.cue) if aim.cue else None
 
 
 def known_parts(context: Context, keys: Iterable[str]) -> set[str] | None:

@@ -44,7 +44,7 @@ def exit_key(segment: str) -> str:
 def declare_cues(context: Context, items: list[Item]) -> None:
     """Give each name of a cue one spelling. Any number of cues may share it."""
     for token in cue_names(items):
-        if context.cues.find(token) is None:
+        if context.cues.refer(token) is None:
             context.cues.declare(token)
 
 

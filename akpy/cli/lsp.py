@@ -1,0 +1,46 @@
+"""`akpy lsp`."""
+
+import os
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+import click
+
+from akpy.cli.nodes import import_nodes
+from akpy.model.errors import AkError
+
+
+@click.command()
+@click.option("--stdio", is_flag=True, expose_value=False, help="Changes nothing; some editors pass it.")
+@click.option(
+    "--project",
+    "projects",
+    metavar="DIR",
+    multiple=True,
+    type=click.Path(path_type=Path, readable=False),
+    help="Take this folder as one project, whatever it holds.",
+)
+@click.option(
+    "--nodes",
+    metavar="MODULE",
+    multiple=True,
+    help="Import a module, or a .py file, that holds nodes for graphs.",
+)
+def lsp(projects: tuple[Path, ...], nodes: tuple[str, ...]) -> int:
+    """Serve an editor over standard input and output, by the Language Server Protocol."""
+    if find_spec("pygls") is None:
+        raise AkError("the language server needs its extra; install it with: pip install 'akpy-audio[lsp]'")
+    for folder in projects:
+        if not folder.is_dir():
+            raise AkError(f"--project {folder}: there is no such folder; give one that holds .ak files")
+    # Whatever a node, an extension or a decoder prints goes to standard error from here on.
+    protocol = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    for module in nodes:
+        import_nodes(module)
+
+    from akpy.lsp.server import serve
+
+    return serve(protocol, [Path(os.path.normpath(folder.absolute())) for folder in projects])

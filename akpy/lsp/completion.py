@@ -1,0 +1,217 @@
+"""What may be typed at the cursor. The checker is asked, with the half-typed item made whole."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from lsprotocol import types
+from lsprotocol.types import CompletionItemKind as Kind
+
+from akpy.dsl.fields import Table
+from akpy.dsl.graphs.tree import StatementToken
+from akpy.dsl.kinds import buses, effects, objects
+from akpy.dsl.notes import CURSOR, Notes
+from akpy.dsl.paths import AUDIO_SUFFIXES, list_folder, natural_order
+from akpy.dsl.splicing import tokens_of
+from akpy.graph.pins import Unit
+from akpy.graph.registry import known_nodes
+from akpy.lsp.glossary import explain
+from akpy.lsp.hover import signature_text
+from akpy.lsp.outline import outline
+from akpy.lsp.project import Project
+from akpy.lsp.text import spelled
+from akpy.model.effects import MODES, EffectKind
+
+TRIGGERS = ('"', "`", "/", ".", "(")
+
+#: A word, its kind, and a few words on it.
+_Offer = tuple[str, Kind, str]
+
+_QUOTES_AND_COMMENT = re.compile(r'"[^"]*"?|`[^`]*`?|#.*')
+_NUMBER = re.compile(r"(?<!\w)[-+]?(?:(?<!\.)\.)?\d+(?:\.\d+)?(?P<gap> ?)(?P<unit>%|[^\W\d]*)$")
+_ITEM_END = re.compile(r"\s*(?:[,}#]|$)")
+
+#: What an item that starts so may still lack before the checker looks at its names.
+_ENDINGS = {
+    r"case\b[^:]*$": [f"{' / any' * count}: nothing" for count in range(8)],
+    r"set\b[^=]*$": [" = 0"],
+    r"when\b.*\bis\b": [" { volume = 0 dB }"],
+    r"when\b": [" is any { volume = 0 dB }"],
+    r"stinger\b[^:]*$": [": nothing"],
+    r"transition\b.*->": ["", " = 0 s"],
+    r"transition\b[^=]*$": [" -> any", " -> any = 0 s"],
+    r"\w+\s+by\b": [" { 0: 0 }"],
+    r"(on|at|after)\b[^:=]*$": [": any"],
+}
+
+#: The words that start an item other than a property, by the noun of the block.
+_MIXING = ("send", "when", "effect", *effects.WORDS)
+_FORMS = {
+    "bus": (*_MIXING, *buses.WORDS, "duck", "hdr"),
+    "auxiliary bus": (*_MIXING, "aux_bus"),
+    "equaliser": MODES[EffectKind.EQ],
+    "sound": ("language", "marker"),
+    "switch": ("child",),
+    "blend": ("track",),
+    "group": tuple(objects.READERS),
+    "segment": ("cue", "post", "stinger"),
+    "playlist": ("transition", "stinger"),
+    "music switch": ("transition", "stinger"),
+}
+
+
+def complete(project: Project, path: Path, offset: int) -> list[types.CompletionItem]:
+    text = project.text(path)
+    line_start, line_end = text.line_around(offset)
+    before, after = text.raw[line_start:offset], text.raw[offset:line_end]
+    quoted = [
+        "",
+        *(match[0] for match in _QUOTES_AND_COMMENT.finditer(before) if match.end() == len(before)),
+    ][-1]
+    if quoted.startswith("#") or (len(quoted) > 1 and quoted[-1] == quoted[0]):
+        return []
+
+    start, end, form = offset, offset, "{}"
+    if quoted.startswith('"'):
+        folder, name = re.fullmatch(r"(.*[/\\]|)(.*)", quoted[1:]).groups()  # type: ignore[union-attr]
+        offers, start = list(_files(path.parent / folder.replace("\\", "/"))), offset - len(name)
+    elif not quoted and (number := _NUMBER.search(before)):
+        offers = list(_units(project, path, line_start + number.start(), offset + _length(r"\w*", after)))
+        start, form = offset - len(number["unit"]), "{}" if number["gap"] or number["unit"] else " {}"
+    else:
+        start = offset - (len(quoted) or _length(r"\w*", before[::-1]))
+        rest = _length(r"(?:[^`,{}]*`)?" if quoted else r"\w*", after)
+        offers = _words(project, path, start, offset + rest)
+        end, form = (offset + rest, "`{}`") if quoted else (offset, "")
+
+    items, range_ = [], text.range(start, end)
+    for word, kind, detail in dict.fromkeys(offers):
+        written = form.format(word) if form else spelled(word)
+        if kind is Kind.Property and _ITEM_END.match(after):
+            written += " = "
+        edit, sought = types.TextEdit(range_, written), written if quoted else word
+        items.append(
+            types.CompletionItem(word, kind=kind, detail=detail or None, text_edit=edit, filter_text=sought)
+        )
+    return items
+
+
+def _length(pattern: str, text: str) -> int:
+    match = re.match(pattern, text)
+    return match.end() if match else 0
+
+
+def _files(folder: Path) -> Iterator[_Offer]:
+    folders, files = list_folder(Path(os.path.normpath(folder)))
+    for name in sorted(folders.names, key=natural_order):
+        if not name.startswith("."):
+            yield f"{name}/", Kind.Folder, ""
+    for name in sorted(files.names, key=natural_order):
+        if name.lower().endswith(AUDIO_SUFFIXES) and not name.startswith("."):
+            yield name, Kind.File, ""
+
+
+def _ask(project: Project, path: Path, start: int, end: int, ending: str = "") -> tuple[Notes, bool]:
+    """Put `CURSOR` from `start` to `end`. Return the notes, and whether it stands in a statement."""
+    text = project.text(path)
+    line_start, line_end = text.line_around(start)
+    head, rest = f"{text.raw[:start]}{CURSOR}{ending}", text.raw[end:line_end].partition("#")[0]
+    unclosed = ")" * ((head[line_start:] + rest).count("(") - (head[line_start:] + rest).count(")"))
+    closed = re.sub(r"(?=[\s}]*$)", unclosed, rest, count=1)
+    # The brackets may as well be closed on a later line.
+    for line in dict.fromkeys((rest, closed)):
+        with project.supposing({path: head + line + text.raw[line_end:]}):
+            found = project.token_at(path, start + 1)
+            statements = [
+                token
+                for token in (tokens_of(found[1]) if found else ())
+                if isinstance(token, StatementToken) and found and found[0] in token.tokens
+            ]
+            if line == closed or not any(each.has_error for each in statements):
+                return project.study(found[1:] if found else ())[0], bool(statements)
+    raise AssertionError
+
+
+def _units(project: Project, path: Path, start: int, end: int) -> Iterator[_Offer]:
+    notes, is_in_statement = _ask(project, path, start, end)
+    for quantity in notes.quantities:
+        counts = ("bars", "beats") if "bars" in quantity.noun else ()
+        yield from ((unit, Kind.Unit, quantity.noun) for unit in (*quantity.units, *counts) if unit)
+    if is_in_statement:
+        yield from (
+            (unit, Kind.Unit, "") for unit in (*(each.value for each in Unit), "ms", "kHz", "cents", "%")
+        )
+
+
+def _words(project: Project, path: Path, start: int, end: int) -> list[_Offer]:
+    text = project.text(path)
+    line_start, line_end = text.line_around(start)
+    before = _QUOTES_AND_COMMENT.sub("_", text.raw[line_start:start])
+    item = re.split("[{,]", before)[-1].lstrip()
+    endings = [""]
+    if _ITEM_END.match(text.raw[end:line_end]):
+        endings = next(
+            (each for form, each in _ENDINGS.items() if re.match(form, item, re.IGNORECASE)), endings
+        )
+
+    offers: list[_Offer] = []
+    for ending in endings:
+        notes, is_in_statement = _ask(project, path, start, end, ending)
+        if offers := list(_offers(notes, is_in_statement)):
+            break
+    starts_statement = any(table.noun == "graph" for table in _tables(notes))
+    # Where a constant such as `never` fits, so does any expression.
+    if starts_statement or (is_in_statement and "never" in notes.offers):
+        offers += _calls(project, notes)
+    if (
+        is_in_statement
+        and before.rstrip()[-1:] in ("", "(", ",")
+        and not re.match(r"\s*:", text.raw[end:line_end])
+    ):
+        pins = _ask(project, path, start, end, ": 0")[0].offers
+        offers += ((pin, Kind.Field, "input") for pin in pins)
+    return offers
+
+
+def _tables(notes: Notes) -> list[Table]:
+    return [table for token, (_, table) in notes.blocks.items() if token.text == CURSOR]
+
+
+def _offers(notes: Notes, is_in_statement: bool) -> Iterator[_Offer]:
+    properties: set[str] = set()
+    for token, (block, table) in notes.blocks.items():
+        if token.text == CURSOR:
+            properties = set(table.readers)
+            for name in table.readers:
+                if name in table.repeatable or name not in block.tokens:
+                    yield name, Kind.Property, explain(table, name)[0]
+            forms = (*_FORMS.get(table.noun, ()), *(_MIXING if "sends" in properties else ()))
+            yield from ((word, Kind.Keyword, "") for word in (*forms, *_named_in(notes.expected)))
+    for word, noun in notes.offers.items():
+        if noun:
+            yield word, Kind.EnumMember if noun.startswith("value of") else Kind.Reference, noun
+        elif word not in properties and not (is_in_statement and word in known_nodes()):
+            yield word, Kind.Variable if is_in_statement else Kind.Keyword, ""
+    for quantity in notes.quantities:
+        yield from ((word, Kind.Keyword, "") for word in _named_in(quantity.noun))
+
+
+def _named_in(expected: str) -> list[str]:
+    """Return the first words of the forms that a message lists."""
+    quoted = re.findall(r"'([a-z_]+)(?: [^']*|:[^']*)?'", expected)
+    return [
+        word for word in (*quoted, *re.findall(r"\w+", expected.partition("one of")[2])) if word != "name"
+    ]
+
+
+def _calls(project: Project, notes: Notes) -> Iterator[_Offer]:
+    for name, signature in known_nodes().items():
+        yield name, Kind.Function, signature_text(signature)
+    for path in project.disk.sources():
+        for outermost in outline(project.items(path)):
+            graphs = (entry for entry in outermost.with_inner() if entry.kind == "graph")
+            yield from ((entry.name.text, Kind.Function, "graph") for entry in graphs)
+    if "never" in notes.offers:
+        groups = (each for each in notes.symbols.values() if each.noun in ("switch group", "state group"))
+        yield from ((each.name, Kind.Reference, each.noun) for each in groups)
