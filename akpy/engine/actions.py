@@ -152,6 +152,19 @@ class ActionRunner:
             for score in scores_in(instance.tracks):
                 score.trigger(name, frame)
 
+    def act(self, game_object: Scope | None, post: Instance | None, action: Control | Seek) -> None:
+        """Carry out an action of the game's own: on one post, on those of a game object, or on all."""
+        controller = Controller(action, self.stage.syncs.now, self.stage.buses.lines)
+        instances = (game_object or self.stage).instances
+        for instance in [post] * (post.id in instances) if post else reversed(instances.values()):
+            for track in reversed(instance.tracks):
+                if track.is_live and not isinstance(track, AlarmTrack):
+                    controller.apply(track)
+
+    def reseed(self, seed: int) -> None:
+        self._seed = mix(seed, 0)
+        self.stage.syncs.reseed(seed)
+
     def _scope_of(self, instance: Instance, scope: objects.Scope) -> Scope:
         return self.stage.syncs.game if scope is objects.Scope.GLOBAL else instance.game_object
 

@@ -15,6 +15,8 @@ class CommandQueue:
         self.waiting: deque[Command] = deque()
         self.pauses = 0
         self.is_suspended = False
+        #: What the game is told to call, if it forgets to commit.
+        self.commit_call = "engine.update()"
         self._director = director
         self._waiting_since: int | None = None
         self._has_warned = False
@@ -55,7 +57,9 @@ class CommandQueue:
             first_seen = self._waiting_since = state.next_block if since is None else since
         if state.next_block - first_seen >= state.sample_rate:
             self._has_warned = True
-            message = "akpy commands have waited for a second; call engine.update() once in every game frame"
+            message = (
+                f"akpy commands have waited for a second; call {self.commit_call} once in every game frame"
+            )
             if recorder := self._director.syncs.recorder:
                 recorder.message("warning", message)
             is_game = threading.current_thread() is threading.main_thread()

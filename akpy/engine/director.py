@@ -78,6 +78,7 @@ class Director:
         )
         self.actions = ActionRunner(self.stage, space, seed)
         self._object_numbers = itertools.count(1)
+        self._threshold_revisions = itertools.count(1)
         self.direct()
 
     def new_scope(self, label: str) -> Scope:
@@ -251,13 +252,13 @@ class Director:
                 if track.path and instance.event.bank.can_loop(track.path.definition.key):
                     track.wind_down(NO_FADE)
 
-    def pause(self, instance: Instance) -> None:
+    def pause(self, instance: Instance, fade: Fade = NO_FADE) -> None:
         for track in _all_tracks(instance):
-            track.pause(NO_FADE)
+            track.pause(fade)
 
-    def resume(self, instance: Instance) -> None:
+    def resume(self, instance: Instance, fade: Fade = NO_FADE) -> None:
         for track in _all_tracks(instance):
-            track.resume(NO_FADE)
+            track.resume(fade)
 
     def seek(self, instance: Instance, seconds: float) -> None:
         for item in _present_sounds(instance):
@@ -277,6 +278,14 @@ class Director:
                 track.rebind()
         self.syncs.set_parameter(instance.scope, parameter, value, fade)
 
+    def set_volume_threshold(self, decibels: float) -> None:
+        revision = next(self._threshold_revisions)
+        self.mixer.patch(self.mixer.state, threshold=threshold_gain(decibels), threshold_revision=revision)
+
+    def set_max_voices(self, count: int) -> None:
+        """The mixer's memory is for the count that it was made with, so `count` must not be higher."""
+        self.mixer.patch(self.mixer.state, max_voices=count, is_contested=True)
+
     def unload(self, bank: LoadedBank, orphans: frozenset[str]) -> None:
         """Stop the posts of the events that no loaded bank has any more, and drop the bank's nodes."""
         for instance in self.stage.instances.values():
@@ -293,6 +302,11 @@ class Director:
             tracks = [track for track in _live_tracks(instance) if track.path]
             return bool(tracks) and all(track.pauses for track in tracks)
 
+    def is_sounding(self, instance: Instance) -> bool:
+        """Say whether a sound has begun and not ended. The mixer tells only of posts with an `on_start`."""
+        with self.lock:
+            return any(item.begun for track in _all_tracks(instance) for item in track.sounding())
+
     def position(self, instance: Instance) -> float:
         with self.lock:
             if segment := self.segment(instance):
@@ -302,6 +316,11 @@ class Director:
     def segment(self, instance: Instance) -> SegmentInfo | None:
         with self.lock:
             return next(filter(None, (score.segment() for score in scores_in(instance.tracks))), None)
+
+
+def threshold_gain(decibels: float) -> float:
+    """A voice that is exactly on the threshold is audible."""
+    return 10 ** (decibels / 20) * (1 - 1e-9)
 
 
 def _survive(error: BaseException, syncs: Syncs) -> None:

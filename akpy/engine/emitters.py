@@ -26,8 +26,11 @@ AXES = {
     "screen": ((0, 1, 2), (1.0, -1.0, 1.0)),
 }
 
+#: The least and the most by which an emitter may scale the distances of attenuations.
+RANGE_SCALES = 1e-6, 1e6
+
 AHEAD, _UP, _RIGHT = (0.0, 0.0, 1.0), (0.0, 1.0, 0.0), (1.0, 0.0, 0.0)
-_AT_REST = (0.0, 0.0, 0.0, *AHEAD, *_UP, *_RIGHT, 0.0, 0.0, 1.0)
+_AT_REST = (0.0, 0.0, 0.0, *AHEAD, *_UP, *_RIGHT, 0.0, 0.0, 1.0, 1.0)
 
 
 class Places:

@@ -20,7 +20,7 @@ from akpy.engine.callbacks import BeatInfo, CueInfo, EndInfo, MarkerInfo, StartI
 from akpy.engine.capturing.recorder import Recorder
 from akpy.engine.catalog import Catalog, Name, UnknownNameError
 from akpy.engine.core import Core
-from akpy.engine.director import Director
+from akpy.engine.director import Director, threshold_gain
 from akpy.engine.emitters import AXES, Space
 from akpy.engine.externals import Source
 from akpy.engine.live import LiveRunner
@@ -129,7 +129,7 @@ class Engine:
         catalog = Catalog(Path(banks), edition, self._sample_rate, self._channels)
         seed = secrets.randbits(64) if seed is None else int(seed)
         mixer = MixerHost(self._sample_rate, self._channels, self._block_size, max_voices)
-        mixer.state.threshold = 10 ** (volume_threshold / 20) * (1 - 1e-9)
+        mixer.state.threshold = threshold_gain(volume_threshold)
         director = Director(mixer, Space(mixer, axes, self._units_per_metre), catalog.init, seed, offline)
         self._core = core = Core(catalog, director, offline, on_error)
         core.options = {

@@ -91,7 +91,7 @@ class Item:
             self.begun = True
             track.dequeue(self)
             if clip and instance.on_start:
-                started = StartInfo(frame, instance.id, clip.name, value / track.stage.sample_rate)
+                started = start_info(frame, instance.id, clip, value / track.stage.sample_rate)
                 track.stage.due.append((instance.on_start, started))
             elif self.branch:
                 self.branch.begun = True
@@ -101,9 +101,8 @@ class Item:
         elif report == Report.MARKER:
             # The marker may be one of audio that a reload has replaced since.
             if clip and instance.on_marker and value < len(clip.markers):
-                name = clip.markers[int(value)].name
                 track.stage.due.append(
-                    (instance.on_marker, MarkerInfo(frame, instance.id, name, get_id(name)))
+                    (instance.on_marker, marker_info(frame, instance.id, clip, int(value)))
                 )
         else:
             if report == Report.DROPPED and self.branch:
@@ -245,6 +244,16 @@ class _Outgoing:
         # The sound may have started, and left a tail, while the swap was on its way.
         if self._chain:
             self._stage.ringing[self._chain] = None
+
+
+def start_info(frame: int, playing_id: int, clip: Clip, seconds: float) -> StartInfo:
+    source = clip.frames / clip.info.rate, clip.pages is not None
+    return StartInfo(frame, playing_id, clip.name, seconds, source)
+
+
+def marker_info(frame: int, playing_id: int, clip: Clip, index: int) -> MarkerInfo:
+    marker = clip.markers[index]
+    return MarkerInfo(frame, playing_id, marker.name, get_id(marker.name), (index, marker.frame))
 
 
 def _design_of(path: Path, clip: Clip) -> tuple[Target, tuple[Effect, ...], tuple[str, ...]] | None:

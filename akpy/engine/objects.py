@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from akpy.engine.engine import Engine
 
 
-_MOST_GAIN = 16.0
+MOST_GAIN = 16.0
 
 
 class GameObject(Placed):
@@ -139,9 +139,9 @@ class GameObject(Placed):
             raise AkError(
                 f"sends must be a dict from up to {GAME_SENDS} auxiliary buses to gains, not {sends!r}"
             )
-        dry, gains = arguments.number(dry, "dry", 0, _MOST_GAIN), {}
+        dry, gains = arguments.number(dry, "dry", 0, MOST_GAIN), {}
         for name, gain in sends.items():
-            gain = arguments.number(gain, f"the gain of the send to {name!r}", 0, _MOST_GAIN)
+            gain = arguments.number(gain, f"the gain of the send to {name!r}", 0, MOST_GAIN)
             if bus := core.find(core.catalog.auxiliary_buses, name):
                 gains[bus] = gain
         self._store(Slot.DRY, dry)

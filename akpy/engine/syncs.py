@@ -14,7 +14,7 @@ from akpy.engine.shapes import SETTLING_TIMES, settling
 from akpy.engine.values import MeasuredValue, Value
 from akpy.mixer.host import MixerHost
 from akpy.mixer.space import Measure
-from akpy.model.curves import Fade
+from akpy.model.curves import Fade, Shape
 from akpy.model.modulators import Modulator, ModulatorScope
 from akpy.model.project import Init
 from akpy.model.syncs import GroupKind, GroupRef, Parameter, Smoothing, StateGroup, SwitchGroup
@@ -23,6 +23,9 @@ if TYPE_CHECKING:
     from akpy.engine.capturing.recorder import Recorder
 
 _LONGEST_GLIDE_SECONDS = 1e6
+
+#: Sets a parameter at once, whatever its smoothing.
+JUMP = Fade(0.0, Shape.CONSTANT)
 
 
 class _State:
@@ -98,6 +101,9 @@ class Syncs:
                 self.set_state(states.name, states.values[0])
         self._unsettle(self.now)
 
+    def reseed(self, seed: int) -> None:
+        self._seed = seed
+
     def frames(self, seconds: float) -> int:
         return round(min(seconds, _LONGEST_GLIDE_SECONDS) * self.sample_rate)
 
@@ -133,7 +139,7 @@ class Syncs:
         cell = self.value_of(scope, parameter.name)
         value = min(max(value, parameter.minimum), parameter.maximum)
         begins, seconds, progress = max(frame, self.now), fade.seconds, fade.shape.progress
-        if not seconds and parameter.smoothing is not Smoothing.NONE:
+        if not seconds and parameter.smoothing is not Smoothing.NONE and fade != JUMP:
             change = value - cell.at(begins)
             pace = parameter.rise if change > 0 else parameter.fall
             if parameter.smoothing is Smoothing.FILTER:

@@ -22,7 +22,8 @@ class Slot(IntEnum):
     OBSTRUCTION = 12
     OCCLUSION = 13
     DRY = 14
-    SEND = 15  # the gains of the game's sends
+    SCALE = 15  # of the distances in attenuations
+    SEND = 16  # the gains of the game's sends
 
 
 SLOTS = Slot.SEND + GAME_SENDS

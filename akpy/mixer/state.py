@@ -220,6 +220,7 @@ class Mixer(Record):
     declick: int  # the frames of every change that has no authored fade
     sides: Ptr[int] = array(MAX_CHANNELS)  # of each output: -1 left, 0 neither, 1 right
     threshold: float  # the gain below which a voice is inaudible
+    threshold_revision: int
     speakers: Ptr[Speaker] = array(MAX_CHANNELS)  # those that a sound is panned to, by azimuth
     speaker_count: int
     is_screen: bool  # panning sees the world from in front of it
@@ -258,7 +259,7 @@ class Mixer(Record):
     vacant_seats: int
     rendered_seats: int  # in this slice
     ranking: Ptr[Reference]
-    is_contested: bool  # who is mixed must be decided again
+    is_contested: int  # who is mixed must be decided again; a whole word, so that it can be patched
     contests: int
     has_losers: bool
     has_killed: bool

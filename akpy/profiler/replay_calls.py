@@ -16,7 +16,7 @@ from akpy.engine.capturing.calls import AXES, STORES
 from akpy.engine.catalog import LoadedEvent
 from akpy.engine.clips import Clip
 from akpy.engine.director import Command
-from akpy.engine.emitters import Crowd, Emitter
+from akpy.engine.emitters import RANGE_SCALES, Crowd, Emitter
 from akpy.engine.engine import Engine
 from akpy.engine.graphs.inputs import set_input
 from akpy.engine.graphs.surroundings import Wall
@@ -24,17 +24,20 @@ from akpy.engine.instances import Instance
 from akpy.engine.paths import LoadedBank
 from akpy.engine.scopes import Scope
 from akpy.engine.values import Value
-from akpy.mixer.space import GAME_SENDS
+from akpy.mixer.space import GAME_SENDS, Slot
+from akpy.model.curves import Fade, Shape
 from akpy.model.errors import AkError
-from akpy.model.events import Target, TargetKind
+from akpy.model.events import Control, Seek, Target, TargetKind, Verb
 from akpy.model.media import MAX_CHANNELS, SPEAKERS, Marker, Media, MediaInfo
 from akpy.model.objects import Sound
+from akpy.model.properties import SILENCE_DB
 from akpy.model.syncs import GroupKind, Parameter
 
 Row = dict[str, Any]
 
 _MOST_CROWDS = 8
 _SLOTS = {call: slot for slot, call in STORES.items()}
+_VERBS = {f"{verb.value}_object": verb for verb in Verb if verb not in (Verb.MUTE, Verb.UNMUTE)}
 
 
 class Caller:
@@ -105,6 +108,8 @@ class Caller:
         graphs, vector = director.stage.graphs, (x, row["y"], row["z"])
         if call == "post_event":
             return self._post(row)
+        if call in _VERBS or call == "seek_object":
+            return self._action(row)
         if row["playing"]:
             return self._for_post(row)
         match call:
@@ -116,6 +121,16 @@ class Caller:
                 return director.store, self._emitter(number), dict(enumerate(vector, AXES[call]))
             case "set_obstruction" | "set_occlusion" | "set_dry":
                 return director.store, self._emitter(number), {_SLOTS[call]: arguments.number(x, call, 0, 16)}
+            case "set_range_scale":
+                scale = arguments.number(x, "a scale", *RANGE_SCALES)
+                return director.store, self._emitter(number), {Slot.SCALE: scale}
+            case "set_seed":
+                return director.actions.reseed, int(x)
+            case "set_volume_threshold":
+                return director.set_volume_threshold, arguments.number(x, "a threshold", SILENCE_DB, 0)
+            case "set_max_voices":
+                most = self._core.options["max_voices"]
+                return director.set_max_voices, min(arguments.whole_number(x, "a count", 1, 16_384), most)
             case "set_positions":
                 return self._move_all(details)
             case "set_sends":
@@ -124,13 +139,7 @@ class Caller:
                 )
                 return director.set_sends, self._emitter(number), dict(list(filter(None, sends))[:GAME_SENDS])
             case "set_rtpc":
-                return (
-                    syncs.set_parameter,
-                    self._scope(number),
-                    self._parameter(name),
-                    x,
-                    arguments.fade(row["y"], "over"),
-                )
+                return syncs.set_parameter, self._scope(number), self._parameter(name), x, _fade(row, "y")
             case "reset_rtpc":
                 return syncs.reset_parameter, self._scope(number), self._parameter(name)
             case "set_switch":
@@ -179,30 +188,38 @@ class Caller:
         instance = director.stage.instances.get(row["playing"])
         match row["call"] if instance else None:
             case "stop":
-                return director.stop, instance, arguments.fade(x, "fade"), True
+                return director.stop, instance, _fade(row, "x"), True
             case "pause":
-                return director.pause, instance
+                return director.pause, instance, _fade(row, "x")
             case "resume":
-                return director.resume, instance
+                return director.resume, instance, _fade(row, "x")
             case "seek":
                 return director.seek, instance, arguments.number(x, "the time to seek", 0, 1e9)
             case "set_rtpc":
-                return (
-                    director.set_playing_parameter,
-                    instance,
-                    self._parameter(name),
-                    x,
-                    arguments.fade(row["y"], "over"),
-                )
+                return director.set_playing_parameter, instance, self._parameter(name), x, _fade(row, "y")
             case "set_input":
                 return set_input, director.syncs, instance, name, x, bool(row["y"])
         return None
+
+    def _action(self, row: Row) -> tuple[Any, ...] | None:
+        post = self._director.stage.instances.get(row["playing"])
+        if row["playing"] and not post:
+            return None
+        target = Target(TargetKind.OBJECT, row["name"]) if row["name"] else None
+        action: Control | Seek
+        if verb := _VERBS.get(row["call"]):
+            action = Control(verb=verb, target=target, fade=_fade(row, "x"))
+        else:
+            position = arguments.number(row["x"], "the place to seek", 0, 1e9)
+            action = Seek(target=target, position=position, is_share=bool(row["y"]), to_marker=bool(row["z"]))
+        return self._director.actions.act, self._scope(row["object"]) if row["object"] else None, post, action
 
     def _post(self, row: Row) -> tuple[Any, ...]:
         instances, event, details = self._director.stage.instances, self._event(row), row["details"]
         if row["playing"] in instances:
             raise ValueError
-        on_start, on_marker, *on_music = (_ignore if int(row["z"]) >> bit & 1 else None for bit in range(7))
+        bits = range(2 + len(MusicCallbacks._fields))
+        on_start, on_marker, *on_music = (_ignore if int(row["z"]) >> bit & 1 else None for bit in bits)
         instance = Instance(row["playing"], event, self._scope(row["object"]), on_start, on_marker, None)
         if any(on_music):
             instance.on_music = MusicCallbacks(*on_music)
@@ -260,6 +277,10 @@ class Caller:
 
 def _ignore(info: object) -> None:
     """Stands for a callback, which the mixer has to report for."""
+
+
+def _fade(row: Row, column: str) -> Fade:
+    return Fade(arguments.fade(row[column], "a fade").seconds, Shape[row["text"].upper() or "LINEAR"])
 
 
 def _wall(distance: float, angle: float, material: str) -> Wall:

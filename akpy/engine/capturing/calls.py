@@ -18,9 +18,10 @@ from akpy.engine.instances import Instance
 from akpy.engine.paths import LoadedBank
 from akpy.engine.scopes import Scope
 from akpy.engine.syncs import Syncs
+from akpy.engine.tracks import NO_FADE
 from akpy.mixer.space import Slot
-from akpy.model.curves import Fade
-from akpy.model.events import Target
+from akpy.model.curves import Fade, Shape
+from akpy.model.events import Control, Seek, Target
 from akpy.model.syncs import Parameter
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ STORES: dict[int, str] = {
     Slot.OBSTRUCTION: "set_obstruction",
     Slot.OCCLUSION: "set_occlusion",
     Slot.DRY: "set_dry",
+    Slot.SCALE: "set_range_scale",
 }
 
 #: Those that put three, from a slot on.
@@ -59,15 +61,19 @@ class Calls:
             director.move_all: self._move_all,
             director.store: self._store,
             director.set_sends: lambda emitter, gains: put("set_sends", emitter.number, details=gains),
-            director.stop: lambda instance, fade, _: put("stop", 0, instance.id, x=fade.seconds),
+            director.stop: lambda instance, fade, _: self._fade("stop", instance, fade),
             director.stop_all: lambda scope, fade: put("stop_all", _number(scope), x=fade.seconds),
             director.stop_loops: lambda scope: put("close", scope.number),
-            director.pause: lambda instance: put("pause", 0, instance.id),
-            director.resume: lambda instance: put("resume", 0, instance.id),
+            director.pause: lambda instance, fade=NO_FADE: self._fade("pause", instance, fade),
+            director.resume: lambda instance, fade=NO_FADE: self._fade("resume", instance, fade),
             director.seek: lambda instance, seconds: put("seek", 0, instance.id, x=seconds),
             director.set_playing_parameter: self._set_playing_parameter,
             director.unload: self._unload,
             director.actions.trigger: lambda scope, name: put("post_trigger", _number(scope), 0, name),
+            director.actions.act: self._act,
+            director.actions.reseed: lambda seed: put("set_seed", x=seed),
+            director.set_volume_threshold: lambda decibels: put("set_volume_threshold", x=decibels),
+            director.set_max_voices: lambda count: put("set_max_voices", x=count),
             director.mutes.set: self._set_mutes,
             director.buses.set_slider: lambda bus, volume: put("set_volume", name=bus, x=volume),
             syncs.set_parameter: self._set_parameter,
@@ -139,8 +145,9 @@ class Calls:
 
     def _set_parameter(self, scope: Scope, parameter: Parameter, value: float, fade: Fade) -> None:
         now, what, name = self._syncs.now, self._set_rtpc, self._names[parameter.name]
+        shape = 0 if fade is NO_FADE else self._names[_shape(fade)]
         self._add(
-            _pack(now, self.turn, what, scope.number, 0, name, 0, value, fade.seconds, 0, 0, NO_DETAILS)
+            _pack(now, self.turn, what, scope.number, 0, name, shape, value, fade.seconds, 0, 0, NO_DETAILS)
         )
 
     def _set_switch(self, scope: Scope, group: str, value: str) -> None:
@@ -151,7 +158,17 @@ class Calls:
     def _set_playing_parameter(
         self, instance: Instance, parameter: Parameter, value: float, fade: Fade
     ) -> None:
-        self.put("set_rtpc", 0, instance.id, parameter.name, "", value, fade.seconds)
+        self.put("set_rtpc", 0, instance.id, parameter.name, _shape(fade), value, fade.seconds)
+
+    def _fade(self, call: str, instance: Instance, fade: Fade) -> None:
+        self.put(call, 0, instance.id, "", _shape(fade), fade.seconds)
+
+    def _act(self, game_object: Scope | None, post: Instance | None, action: Control | Seek) -> None:
+        whom = _number(game_object), post.id if post else 0, action.target.name if action.target else ""
+        if isinstance(action, Seek):
+            self.put("seek_object", *whom, "", action.position, action.is_share, action.to_marker)
+        else:
+            self.put(f"{action.verb.value}_object", *whom, _shape(action.fade), action.fade.seconds)
 
     def _set_input(self, _: Syncs, instance: Instance, name: str, value: float, is_trigger: bool) -> None:
         self.put("set_input", 0, instance.id, name, "", value, is_trigger)
@@ -172,6 +189,10 @@ class Calls:
 
 def _number(scope: Scope | None) -> int:
     return scope.number if scope else 0
+
+
+def _shape(fade: Fade) -> str:
+    return "" if fade.shape is Shape.LINEAR else fade.shape.name.lower()
 
 
 def _source(clip: Clip) -> dict[str, Any]:

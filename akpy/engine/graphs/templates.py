@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 
 from attrs import evolve
 
-from akpy.engine.callbacks import MarkerInfo, StartInfo
-from akpy.engine.items import Item
+from akpy.engine.items import Item, marker_info, start_info
 from akpy.engine.paths import LoadedBank, Path
 from akpy.engine.picking import draw
 from akpy.engine.planner import Cursor, Step
@@ -18,7 +17,6 @@ from akpy.mixer import templates
 from akpy.mixer.protocol import Report
 from akpy.mixer.records import Link
 from akpy.model import objects
-from akpy.model.ids import get_id
 from akpy.model.objects import FOREVER, RandomContainer, Sound
 
 if TYPE_CHECKING:
@@ -131,11 +129,10 @@ class Template:
     def notice(self, report: int, frame: int, value: float) -> None:
         stage, instance = self._track.stage, self._track.instance
         if report == Report.BEGUN and instance.on_start:
-            started = StartInfo(frame, instance.id, self.clip.name, value / stage.sample_rate)
+            started = start_info(frame, instance.id, self.clip, value / stage.sample_rate)
             stage.due.append((instance.on_start, started))
         elif report == Report.MARKER and instance.on_marker and value < len(self.clip.markers):
-            name = self.clip.markers[int(value)].name
-            stage.due.append((instance.on_marker, MarkerInfo(frame, instance.id, name, get_id(name))))
+            stage.due.append((instance.on_marker, marker_info(frame, instance.id, self.clip, int(value))))
 
 
 def _deck_of(container: RandomContainer, scope: Scope) -> templates.Deck:

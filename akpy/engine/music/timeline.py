@@ -13,7 +13,7 @@ from attrs import evolve
 from akpy.engine.music.arrivals import Arranger, Arrival, Chain
 from akpy.engine.music.charts import Chart
 from akpy.engine.music.joins import Moment
-from akpy.engine.music.metronome import ENTRY, Metronome, Tick, cues_of, ticks_of
+from akpy.engine.music.metronome import ENTRY, PLAY, TRANSITION, Metronome, Tick, cues_of, ticks_of
 from akpy.engine.music.paces import Paces
 from akpy.engine.music.passages import Passage, TakeReader
 from akpy.engine.music.playlists import Cursor
@@ -117,6 +117,7 @@ class Timeline:
                 self._cut(
                     source, arranger.changed(source.arrival, position, chain), sync, moment, source.takes
                 )
+                self._announce(PLAY if source.begins == -math.inf else TRANSITION)
                 if recorder := self._score.stage.syncs.recorder:
                     recorder.choices.transition(self._score, source, passages[-1], rule)
                 return
@@ -156,6 +157,7 @@ class Timeline:
         source = self.passages[self.index_at(moment.now - 0.5)]
         self._take_back(moment)
         self._cut(source, arrival, sync, moment, present.earlier_takes)
+        self._announce(PLAY)
         self._change = None
 
     def revise(self, chain: Chain, moment: Moment) -> None:
@@ -190,6 +192,10 @@ class Timeline:
         if chart.cues and self._score.instance.on_music.on_cue:
             Metronome(self._score, chart, sync, cues_of(chart), None, self._reach)
         return passage
+
+    def _announce(self, cause: int) -> None:
+        if metronome := self.passages[-1].metronome:
+            metronome.cause = cause
 
     def _take_back(self, moment: Moment) -> None:
         """Undo the last transition, unless some of it can already be heard."""

@@ -70,7 +70,9 @@ class Loader:
                     self._catalog.add(load.bank)
                 elif error and not load.cancellation:
                     self._director.stage.faults.append(error)
-                info = LoadInfo(self._director.mixer.state.next_block, load.name, error)
+                info = LoadInfo(
+                    self._director.mixer.state.next_block, load.name, error, bool(load.cancellation)
+                )
                 self._director.due.append((load.on_loaded, info))
 
     def close(self) -> None:

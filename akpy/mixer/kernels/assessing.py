@@ -13,6 +13,7 @@ from akpy.mixer.kernels.geometry import (
     doppler_ratio,
     is_moving,
     offset_along,
+    range_scale,
 )
 from akpy.mixer.kernels.limits import dies_unheard, dismiss, kill
 from akpy.mixer.kernels.ramps import curve_at
@@ -74,9 +75,10 @@ def muffle(voice: Voice, curves: Muffling, x: float, paths: int) -> float:
 def attenuate(mixer: Mixer, voice: Voice, distance: float) -> None:
     route = voice.item.route
     attenuation, emitter = route.attenuation, route.emitter
-    gain = muffle(voice, attenuation.distance, distance, 2)
+    scaled = distance / range_scale(mixer.listener, emitter)
+    gain = muffle(voice, attenuation.distance, scaled, 2)
     voice.dry *= gain
-    voice.wet *= curve_at(attenuation.send, distance, gain)
+    voice.wet *= curve_at(attenuation.send, scaled, gain)
     if attenuation.has_cone:
         degrees = degrees_off(-offset_along(mixer.listener, emitter, emitter.values + FRONT), distance)
         voice.dry *= muffle(voice, attenuation.cone, degrees, 1)
@@ -115,7 +117,8 @@ def weigh(mixer: Mixer, voice: Voice) -> float:
     if attenuation:
         distance = distance_of(mixer.listener, emitter)
         attenuate(mixer, voice, distance)
-        priority += route.distance_priority * min(distance / attenuation.max_distance, 1.0)
+        reach = attenuation.max_distance * range_scale(mixer.listener, emitter)
+        priority += route.distance_priority * min(distance / reach, 1.0)
         if attenuation.doppler:
             doppler = doppler_ratio(mixer, emitter, distance, attenuation.doppler)
     if emitter.values[OCCLUSION]:
@@ -159,7 +162,7 @@ def stamp_of(mixer: Mixer, voice: Voice) -> int:
     """Return a number that changes whenever anything that `weigh` reads has."""
     node, route = voice.item.node, voice.item.route
     refresh(mixer, node)
-    stamp = node.revision + voice.bus.revision + route.emitter.revision
+    stamp = node.revision + voice.bus.revision + route.emitter.revision + mixer.threshold_revision
     if route.dry:
         refresh(mixer, route.dry)
         stamp += route.dry.revision

@@ -7,7 +7,7 @@ from akpy.mixer.layout import Ptr
 from akpy.mixer.space import SPEED_OF_SOUND, Emitter, Measure, Moves, Slot
 from akpy.mixer.state import Mixer
 
-FRONT, TOP, RIGHT, OBSTRUCTION, OCCLUSION, DRY, SEND = (int(slot) for slot in list(Slot)[1:])
+FRONT, TOP, RIGHT, OBSTRUCTION, OCCLUSION, DRY, SCALE, SEND = (int(slot) for slot in list(Slot)[1:])
 
 #: Game frames fall unevenly on blocks, so a velocity is averaged twice, each time over about this long.
 _VELOCITY_SECONDS = 0.075
@@ -65,6 +65,12 @@ def distance_of(listener: Emitter, emitter: Emitter) -> float:
     for axis in range(3):
         squared += (emitter.values[axis] - listener.values[axis]) ** 2
     return math.sqrt(squared)
+
+
+@kernel
+def range_scale(listener: Emitter, emitter: Emitter) -> float:
+    """Return how many metres make one of an attenuation's."""
+    return listener.values[SCALE] * emitter.values[SCALE]
 
 
 @kernel

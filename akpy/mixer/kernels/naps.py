@@ -2,7 +2,7 @@
 
 from akpy.mixer.kernels.clocks import time_at
 from akpy.mixer.kernels.dialect import kernel
-from akpy.mixer.kernels.geometry import distance_of
+from akpy.mixer.kernels.geometry import distance_of, range_scale
 from akpy.mixer.kernels.vectors import prefetch
 from akpy.mixer.layout import NULL
 from akpy.mixer.records import Link
@@ -52,7 +52,8 @@ def nap(mixer: Mixer, voice: Voice, index: int, keeps_time: bool) -> None:
     route = item.route
     seat.emitter = route.emitter if route.attenuation else NULL
     if route.attenuation:
-        distance, reach = distance_of(mixer.listener, route.emitter), route.attenuation.max_distance
+        distance = distance_of(mixer.listener, route.emitter)
+        reach = route.attenuation.max_distance * range_scale(mixer.listener, route.emitter)
         seat.wake_distance = reach if distance >= reach else _NEARER * distance
 
 

@@ -3,7 +3,7 @@
 import math
 
 from akpy.mixer.kernels.dialect import kernel
-from akpy.mixer.kernels.geometry import FRONT, RIGHT, TOP, degrees_off, distance_of, offset_along
+from akpy.mixer.kernels.geometry import FRONT, RIGHT, TOP, degrees_off, distance_of, offset_along, range_scale
 from akpy.mixer.kernels.ramps import curve_at
 from akpy.mixer.levels import MAX_CHANNELS, Level
 from akpy.mixer.state import Mixer, Strip, Voice
@@ -77,7 +77,8 @@ def pan_in_space(mixer: Mixer, voice: Voice) -> bool:
         if mixer.is_screen:
             ahead += _SCREEN_DEPTH * route.attenuation.max_distance
         length = max(math.sqrt(right * right + up * up + ahead * ahead), 1e-9)
-        spread = curve_at(route.attenuation.spread, distance_of(mixer.listener, route.emitter), 0.0)
+        scaled = distance_of(mixer.listener, route.emitter) / range_scale(mixer.listener, route.emitter)
+        spread = curve_at(route.attenuation.spread, scaled, 0.0)
         spread = max(spread, 1.0 - length / _HEAD_METRES)
 
     for output in range(mixer.channels):
