@@ -29,6 +29,10 @@ class Context:
         self.file = PurePosixPath()
         #: The other files of the output: each is a copy of a file in the project, or these bytes.
         self.assets: dict[PurePosixPath, Path | bytes] = {}
+        #: What is added to an object's braces once all has been converted.
+        self.additions: dict[Item, list[Entry]] = {}
+        #: The written names of what the import has declared on its own, each under its maker's key.
+        self.invented: dict[str, str] = {}
         self._hoisted: list[Entry] = []
         self._private: set[Item] = set()
         self._singles: dict[object, Any] = {}

@@ -29,5 +29,7 @@ def convert(project: Project) -> tuple[Context, dict[PurePosixPath, list[Entry]]
     context.file = PurePosixPath(project.settings.element.file).with_suffix(".ak")
     if entries := mixing.project_settings(context):
         files.setdefault(context.file, []).extend(entries)
+    for entry in [entry for entries in files.values() for top in entries for entry in top.walk()]:
+        entry.body[:0] = [added for item in entry.origins for added in context.additions.pop(item, ())]
     # A project needs a file, even if it has nothing in it yet.
     return context, files or {PurePosixPath("main.ak"): []}

@@ -20,8 +20,9 @@ _LARGEST_NUMBER = 1e12
 def is_object(element: Element) -> bool:
     """An object is declared with a GUID. Other elements have one to point at an object."""
     pointers = ("Ref", "ActiveSource", "StartState", "EndState")
-    is_plugin_data = element.parent is not None and element.parent.tag == "PluginData"
-    return element.get("ID").startswith("{") and not element.tag.endswith(pointers) and not is_plugin_data
+    holder = element.parent.tag if element.parent else ""
+    is_pointer = element.tag.endswith(pointers) or holder in ("PluginData", "SetItemParam")
+    return element.get("ID").startswith("{") and not is_pointer
 
 
 class Item:

@@ -13,7 +13,8 @@ class Selection:
         self._used = self._presets_in_use(project)
         self._excluded: set[Item] = set()
         for item in project.items:
-            if not item.flag("Inclusion", True):
+            older = [each.text for each in item.element.all("ExcludedPlatformList/Platform")]
+            if not item.flag("Inclusion", True) or project.platform in older:
                 self._excluded.add(item)
 
     def has(self, item: Item) -> bool:

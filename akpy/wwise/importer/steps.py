@@ -7,6 +7,7 @@ from attrs import frozen
 
 from akpy.builder import Progress
 from akpy.builder.audio import no_progress
+from akpy.dsl.formatting import format_text
 from akpy.model.collector import collector_paused
 from akpy.wwise.importer.accounts import Counts, settle
 from akpy.wwise.importer.context import Context
@@ -40,7 +41,7 @@ def import_project(
         _copy_assets(context, folder, progress or no_progress)
         proof(context, files, folder)
         for file, entries in files.items():
-            (folder / file).write_bytes(lay_out(entries).encode())
+            (folder / file).write_bytes(format_text(lay_out(entries), str(file)).encode())
         counts = settle(context, (entry for entries in files.values() for entry in entries))
         (folder / REPORT).write_bytes(report_text(context, counts).encode())
     return Imported(tuple(out / file for file in files), counts, tuple(context.report.notes))
