@@ -95,7 +95,10 @@ def _play(context: Context, order: Order, target: Item) -> list[Entry]:
 
 def _play_entry(context: Context, order: Order, name: str) -> Entry:
     chance = order.action.number("Probability", 100)
-    body = [*fade_of(context, order), *([setting("probability", _SHARE.written(chance))] if chance < 100 else [])]
+    body = [
+        *fade_of(context, order),
+        *([setting("probability", _SHARE.written(chance))] if chance < 100 else []),
+    ]
     return Entry(f"play {name}", body)
 
 
@@ -115,13 +118,18 @@ def _control_entry(context: Context, order: Order, target: str) -> Entry:
 
 
 def _resuming(context: Context, order: Order) -> list[Entry]:
-    return [*fade_of(context, order), *([setting("all_pauses", True)] if order.action.flag("MasterResume") else [])]
+    return [
+        *fade_of(context, order),
+        *([setting("all_pauses", True)] if order.action.flag("MasterResume") else []),
+    ]
 
 
 def _seeking(context: Context, order: Order) -> list[Entry]:
     action = order.action
     is_time = action.choice("SeekType") == 1
-    place = SECONDS.range(*action.spread("SeekTime")) if is_time else _SHARE.range(*action.spread("SeekPercent"))
+    place = (
+        SECONDS.range(*action.spread("SeekTime")) if is_time else _SHARE.range(*action.spread("SeekPercent"))
+    )
     return [setting("to", place), *([setting("to_marker", True)] if action.flag("SeekToMarker") else [])]
 
 

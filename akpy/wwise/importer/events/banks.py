@@ -27,6 +27,8 @@ def _events(context: Context, bank: Item, rules: str) -> Iterator[Item]:
         meant = list(filter(context.has, named.members if named.kind in FOLDERS else [named]))
         events = [each for each in meant if kinds.SPACES.get(each.kind) == "event"]
         if len(events) < len(meant):
-            context.report.approximate(bank, "it holds all that its events play, whatever its rules say of sounds")
+            context.report.approximate(
+                bank, "it holds all that its events play, whatever its rules say of sounds"
+            )
         if round(context.project.number(rule.get("Filter") or "7", rule)) & _EVENTS:
             yield from events

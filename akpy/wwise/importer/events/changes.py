@@ -36,7 +36,9 @@ def _change(context: Context, order: Order, target: Item) -> list[Entry]:
     value = middle_of(context, order, wwise) if verb == "set" else 0
     is_relative = verb == "set" and order.is_relative
     if is_relative and word != "volume" and (word in _FILTERS or target.kind in kinds.BUSES):
-        context.report.approximate(order.action, "it replaces the last action's value, and does not add to it")
+        context.report.approximate(
+            order.action, "it replaces the last action's value, and does not add to it"
+        )
         is_relative = False
     if target.kind in kinds.BUSES and word != "volume":
         return [_through_parameter(context, order, target, word, value)]
@@ -89,7 +91,9 @@ def _bypass(context: Context, order: Order, target: Item) -> list[Entry]:
     if not chosen:
         raise Impossible("its target has no such effect in akpy")
     effects = [[]] if is_all else [[setting("effect", name)] for name in chosen]
-    return [Entry(head, [*each, *([] if target.kind in kinds.BUSES else scope_of(order))]) for each in effects]
+    return [
+        Entry(head, [*each, *([] if target.kind in kinds.BUSES else scope_of(order))]) for each in effects
+    ]
 
 
 def _reset_all_bypasses(context: Context, order: Order) -> list[Entry]:

@@ -48,4 +48,6 @@ def scope_of(order: Order) -> Iterator[Entry]:
 
 def exceptions_of(context: Context, order: Order) -> Iterator[Entry]:
     spared: Iterable[Item | None] = map(context.project.meant_by, order.pointers) if order.is_for_all else ()
-    yield from (setting("except", target_name(context, item)) for item in spared if item and context.has(item))
+    yield from (
+        setting("except", target_name(context, item)) for item in spared if item and context.has(item)
+    )

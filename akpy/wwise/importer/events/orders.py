@@ -67,7 +67,9 @@ def _newer(action: Item) -> Order:
     verb, is_for_all = _BY_NUMBER.get(number, (f"type {number}", False))
     target = action.pointer("Target")
     exceptions = [*action.listed("Exceptions"), *action.at("ExceptionList/*"), *action.members]
-    spared = (each.pointer("Target") if each.kind == "ActionException" else each.element for each in exceptions)
+    spared = (
+        each.pointer("Target") if each.kind == "ActionException" else each.element for each in exceptions
+    )
     pointers = [each for each in (spared if is_for_all else [target]) if each]
     is_global, is_relative = action.choice("Scope") == 1, action.choice("AbsoluteOrRelative") == 1
     return Order(action, verb, is_for_all, is_global, is_relative, pointers)
