@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 from akpy.wwise.importer import events, mixing, music, sounds, syncs
 from akpy.wwise.importer.context import Context, Converter
 from akpy.wwise.importer.project import Project, has_own_file
+from akpy.wwise.importer.sounds.languages import language_list
 from akpy.wwise.importer.text import Entry, comment
 
 CONVERTERS: dict[str, Converter] = {
@@ -27,7 +28,7 @@ def convert(project: Project) -> tuple[Context, dict[PurePosixPath, list[Entry]]
                 [comment(unit.notes), *entries] if unit.notes else entries
             )
     context.file = PurePosixPath(project.settings.element.file).with_suffix(".ak")
-    if entries := mixing.project_settings(context):
+    if entries := language_list(context) + mixing.project_settings(context):
         files.setdefault(context.file, []).extend(entries)
     for entry in [entry for entries in files.values() for top in entries for entry in top.walk()]:
         entry.body[:0] = [added for item in entry.origins for added in context.additions.pop(item, ())]

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 FOLDERS = frozenset({"Folder", "WorkUnit"})
 
 _LARGEST_NUMBER = 1e12
+_RENAMED = {"PropertyContainer": "ActorMixer"}  # by Wwise 2025
 
 
 def is_object(element: Element) -> bool:
@@ -32,7 +33,7 @@ class Item:
         self.project = project
         self.element = element
         self.parent = parent
-        self.kind = element.tag
+        self.kind = _RENAMED.get(element.tag, element.tag)
         self.name = element.get("Name")
         self.guid = element.get("ID").upper()
 

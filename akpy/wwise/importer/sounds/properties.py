@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from akpy.wwise.importer.context import Context
 from akpy.wwise.importer.curves import HIGHPASS, LOWPASS, PITCH, SECONDS, VOLUME, Quantity, rtpc_curves
 from akpy.wwise.importer.items import Item
+from akpy.wwise.importer.mixing.effects import effects_of
+from akpy.wwise.importer.mixing.positioning import positioning_of
+from akpy.wwise.importer.mixing.routing import routing_of
 from akpy.wwise.importer.sounds.inheritance import holders
 from akpy.wwise.importer.sounds.states import Quantities, custom_states, offsets
 from akpy.wwise.importer.sounds.storage import storage_of
@@ -28,9 +31,12 @@ def playback_of(context: Context, item: Item, *, is_music: bool = False, gain: f
     return [
         *_levels(item, gain, is_music),
         *_filters(context, item),
+        *routing_of(context, item),
+        *positioning_of(context, item),
         *voices_of(context, item, is_music=is_music),
         *curves_of(context, item, quantities),
         *offsets(context, item, quantities),
+        *effects_of(context, item),
     ]
 
 
@@ -49,11 +55,14 @@ def quantities_of(context: Context, item: Item) -> Quantities:
 
 
 def curves_of(context: Context, item: Item, quantities: Quantities) -> list[Entry]:
-    return [
-        entry
-        for wwise, (name, quantity) in quantities.items()
-        for entry in rtpc_curves(context, item, wwise, name, quantity)
-    ]
+    curves: dict[str, Entry] = {}
+    for wwise, (name, quantity) in quantities.items():
+        for entry in rtpc_curves(context, item, wwise, name, quantity):
+            if curves.setdefault(entry.head.rpartition("{")[0], entry) is not entry:
+                context.report.leave_out(
+                    entry.origins[0], "another curve joins the same parameter and property"
+                )
+    return list(curves.values())
 
 
 def ranged(name: str, quantity: Quantity, low: float, high: float) -> list[Entry]:
