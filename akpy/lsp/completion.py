@@ -14,16 +14,20 @@ from akpy.dsl.kinds import buses, effects, objects
 from akpy.dsl.notes import CURSOR, Notes
 from akpy.dsl.paths import AUDIO_SUFFIXES, list_folder, natural_order
 from akpy.dsl.splicing import tokens_of
+from akpy.dsl.syntax import Item, Token
 from akpy.graph.pins import Unit
 from akpy.graph.registry import known_nodes
 from akpy.lsp.glossary import explain
 from akpy.lsp.hover import signature_text
 from akpy.lsp.outline import outline
 from akpy.lsp.project import Project
-from akpy.lsp.text import spelled
+from akpy.lsp.text import abbreviates, spelled
 from akpy.model.effects import MODES, EffectKind
 
 TRIGGERS = ('"', "`", "/", ".", "(")
+
+#: With more, the editor gets those that match, and asks again at the next letter.
+_MOST_OFFERS = 500
 
 #: A word, its kind, and a few words on it.
 _Offer = tuple[str, Kind, str]
@@ -61,7 +65,7 @@ _FORMS = {
 }
 
 
-def complete(project: Project, path: Path, offset: int) -> list[types.CompletionItem]:
+def complete(project: Project, path: Path, offset: int) -> types.CompletionList:
     text = project.text(path)
     line_start, line_end = text.line_around(offset)
     before, after = text.raw[line_start:offset], text.raw[offset:line_end]
@@ -70,12 +74,12 @@ def complete(project: Project, path: Path, offset: int) -> list[types.Completion
         *(match[0] for match in _QUOTES_AND_COMMENT.finditer(before) if match.end() == len(before)),
     ][-1]
     if quoted.startswith("#") or (len(quoted) > 1 and quoted[-1] == quoted[0]):
-        return []
+        return types.CompletionList(False, [])
 
     start, end, form = offset, offset, "{}"
     if quoted.startswith('"'):
-        folder, name = re.fullmatch(r"(.*[/\\]|)(.*)", quoted[1:]).groups()  # type: ignore[union-attr]
-        offers, start = list(_files(path.parent / folder.replace("\\", "/"))), offset - len(name)
+        folder, _, name = quoted[1:].replace("\\", "/").rpartition("/")
+        offers, start = list(_files(path.parent / folder)), offset - len(name)
     elif not quoted and (number := _NUMBER.search(before)):
         offers = list(_units(project, path, line_start + number.start(), offset + _length(r"\w*", after)))
         start, form = offset - len(number["unit"]), "{}" if number["gap"] or number["unit"] else " {}"
@@ -85,8 +89,14 @@ def complete(project: Project, path: Path, offset: int) -> list[types.Completion
         offers = _words(project, path, start, offset + rest)
         end, form = (offset + rest, "`{}`") if quoted else (offset, "")
 
+    is_cut = len(offers) > _MOST_OFFERS
+    if is_cut:
+        typed = text.raw[start:offset].lstrip("`")
+        offers = sorted(
+            (each for each in offers if abbreviates(typed, each[0])), key=lambda each: len(each[0])
+        )
     items, range_ = [], text.range(start, end)
-    for word, kind, detail in dict.fromkeys(offers):
+    for word, kind, detail in dict.fromkeys(offers[:_MOST_OFFERS]):
         written = form.format(word) if form else spelled(word)
         if kind is Kind.Property and _ITEM_END.match(after):
             written += " = "
@@ -94,7 +104,7 @@ def complete(project: Project, path: Path, offset: int) -> list[types.Completion
         items.append(
             types.CompletionItem(word, kind=kind, detail=detail or None, text_edit=edit, filter_text=sought)
         )
-    return items
+    return types.CompletionList(is_cut, items)
 
 
 def _length(pattern: str, text: str) -> int:
@@ -123,14 +133,16 @@ def _ask(project: Project, path: Path, start: int, end: int, ending: str = "") -
     for line in dict.fromkeys((rest, closed)):
         with project.supposing({path: head + line + text.raw[line_end:]}):
             found = project.token_at(path, start + 1)
-            statements = [
-                token
-                for token in (tokens_of(found[1]) if found else ())
-                if isinstance(token, StatementToken) and found and found[0] in token.tokens
-            ]
-            if line == closed or not any(each.has_error for each in statements):
-                return project.study(found[1:] if found else ())[0], bool(statements)
-    raise AssertionError
+            statement = _statement_with(*found) if found else None
+            if line == closed or not (statement and statement.has_error):
+                notes, _ = project.study(found[1:] if found else ())
+                break
+    return notes, statement is not None
+
+
+def _statement_with(token: Token, item: Item) -> StatementToken | None:
+    statements = (each for each in tokens_of(item) if isinstance(each, StatementToken))
+    return next((each for each in statements if token in each.tokens), None)
 
 
 def _units(project: Project, path: Path, start: int, end: int) -> Iterator[_Offer]:

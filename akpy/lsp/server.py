@@ -1,5 +1,6 @@
 """The protocol: what an editor may ask, and which module answers."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib.metadata import version
@@ -36,6 +37,7 @@ def serve(output: BinaryIO, projects: Sequence[Path]) -> int:
         status = 0
         workspace.end()
 
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_no_refusal)
     _follow_documents(server, workspace)
     _answer_at_cursor(server, workspace)
     _answer_on_whole_files(server, workspace)
@@ -70,9 +72,9 @@ def _follow_documents(server: LanguageServer, workspace: Workspace) -> None:
 
 def _answer_at_cursor(server: LanguageServer, workspace: Workspace) -> None:
     @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(list(completion.TRIGGERS)))
-    def complete(params: types.CompletionParams) -> list[types.CompletionItem]:
+    def complete(params: types.CompletionParams) -> types.CompletionList | None:
         at = workspace.at(params.text_document.uri, params.position)
-        return completion.complete(*at) if at else []
+        return completion.complete(*at) if at else None
 
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     def explain(params: types.HoverParams) -> types.Hover | None:
@@ -149,6 +151,12 @@ def _answer_on_whole_files(server: LanguageServer, workspace: Workspace) -> None
             )
             for project, entry, container in found[:_MOST_SYMBOLS]
         ]
+
+
+def _is_no_refusal(record: logging.LogRecord) -> bool:
+    """The editor shows a refusal, and pygls would log it as a failure too."""
+    error = record.exc_info[1] if record.exc_info else None
+    return not (isinstance(error, JsonRpcException) and error.code == types.LSPErrorCodes.RequestFailed)
 
 
 @contextmanager

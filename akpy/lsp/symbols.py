@@ -9,7 +9,7 @@ from lsprotocol.types import SymbolKind
 from akpy.dsl.kinds import buses
 from akpy.lsp.outline import VALUE, Entry, outline
 from akpy.lsp.project import Project
-from akpy.lsp.text import Text
+from akpy.lsp.text import Text, abbreviates
 
 _KINDS = {
     "event": SymbolKind.Event,
@@ -52,10 +52,9 @@ def document_symbol(text: Text, entry: Entry) -> types.DocumentSymbol:
 
 
 def search(project: Project, query: str) -> Iterator[tuple[Entry, str | None]]:
-    """Yield the entries whose name has the query's letters in order, each with its declaration's name."""
+    """Yield the entries that match, each with the name of the declaration around it."""
     for path in project.disk.sources():
         for outermost in outline(project.items(path)):
             for entry in outermost.with_inner():
-                letters = iter(entry.name.text.lower())
-                if all(letter in letters for letter in query.lower()):
+                if abbreviates(query, entry.name.text):
                     yield entry, None if entry is outermost else outermost.name.text

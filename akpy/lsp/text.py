@@ -22,6 +22,12 @@ def spelled(name: str) -> str:
     return name if re.fullmatch(r"[^\W\d]\w*", name) else f"`{name}`"
 
 
+def abbreviates(typed: str, name: str) -> bool:
+    """Say whether the name has these letters in this order, which is how editors match."""
+    letters = iter(name.lower())
+    return all(letter in letters for letter in typed.lower())
+
+
 class Text:
     """An offset is an index into `raw`."""
 

@@ -22,7 +22,7 @@ graph echo { input amount = 1, output level = amount }
 
 def complete(editor, text):
     editor.save("declared.ak", DECLARED)
-    return editor.ask(types.TEXT_DOCUMENT_COMPLETION, types.CompletionParams(**editor.type(text)))
+    return editor.ask(types.TEXT_DOCUMENT_COMPLETION, types.CompletionParams(**editor.type(text))).items
 
 
 @pytest.mark.parametrize(
@@ -100,6 +100,14 @@ def test_a_choice_is_written_in_its_place(editor, text, label, result):
     editor.record("my audio/step 1.wav")
     (item,) = (item for item in complete(editor, text) if item.label == label)
     assert applied(editor.text("main.ak"), [item.text_edit]) == result
+
+
+def test_of_very_many_names_those_that_match_are_offered(editor):
+    editor.save("many.ak", "".join(f"trigger t{number}\n" for number in range(600)))
+    params = types.CompletionParams(**editor.type("event e { trigger t59‸ }"))
+    found = editor.ask(types.TEXT_DOCUMENT_COMPLETION, params)
+    labels = [item.label for item in found.items]
+    assert (found.is_incomplete, labels[0], "t599" in labels, "t60" in labels) == (True, "t59", True, False)
 
 
 def test_asking_leaves_no_trace_in_the_diagnostics(editor):

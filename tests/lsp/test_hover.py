@@ -1,4 +1,4 @@
-import gc
+import sys
 
 import pytest
 from lsprotocol import types
@@ -57,14 +57,21 @@ def test_what_is_unknown_has_no_hover(editor, text):
     assert hover(editor, text) is None
 
 
+def tables_in(value, depth=3):
+    if isinstance(value, Table):
+        yield value
+    elif depth and isinstance(value, dict | tuple):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from tables_in(each, depth - 1)
+
+
 def test_every_property_has_a_meaning():
-    gc.unfreeze()
-    tables = [each for each in gc.get_objects() if type(each) is Table and not each.is_extensions]
-    gc.freeze()
+    modules = [module for name, module in list(sys.modules.items()) if name.startswith("akpy.dsl.")]
+    tables = [table for module in modules for each in vars(module).values() for table in tables_in(each)]
     # These are made only while a project is read.
     tables += [Table(word, {**KNOBS[kind], "mode": None}) for word, kind in effects.WORDS.items()]
     tables += [Table("child", {**blends._IN_TRACK, **arranged._STINGER, **containers._ENTRY})]
-    assert {"sound", "bus", "'play' action", "transition"} <= {table.noun for table in tables}
+    assert {"sound", "bus", "'play' action", "transition", "timer"} <= {table.noun for table in tables}
     names = [(table, name) for table in tables for name in table.readers]
     names = [(Table("effect", {}) if name == "mode" else table, name) for table, name in names]
     lacking = {name for table, name in names if not explain(table, name)[0]}

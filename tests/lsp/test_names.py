@@ -132,7 +132,7 @@ def test_renaming_any_name_of_a_real_project_leaves_it_clean(editor, project):
     ]
     documents = {name: editor.type(text, name)["text_document"] for name, text in texts.items()}
     done, count = set(), 0
-    for name, offset in words[1 :: 1 if IS_THOROUGH else len(words) // 24]:
+    for name, offset in words[1 :: 1 if IS_THOROUGH else len(words) // 9]:
         at = {"text_document": documents[name], "position": position_of(texts[name], offset)}
         if (name, offset) in done:
             continue

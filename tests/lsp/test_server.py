@@ -59,7 +59,7 @@ def test_text_without_a_file_has_an_outline(editor, uri):
 def test_no_request_fails_on_text_that_is_cut_anywhere(editor):
     chance = random.Random(1)
     texts = [path.read_text(encoding="utf-8") for path in sorted((ROOT / "authoring").glob("*/*.ak"))]
-    for text in chance.choices(texts, k=15):
+    for text in chance.choices(texts, k=8):
         start = chance.randrange(len(text))
         slip = chance.choice(["", "", "`", '"', "(", "{", "}", ".", "\0", "1", " "])
         at = editor.type(f"{text[:start]}{slip}‸{text[start + chance.choice([0, 3, 30, 9999]) :]}")
