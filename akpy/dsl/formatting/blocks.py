@@ -7,7 +7,7 @@ from attrs import frozen
 
 from akpy.dsl.formatting.original import Original, width
 from akpy.dsl.formatting.page import INDENT, WIDTH, Page
-from akpy.dsl.formatting.spelling import phrase_text
+from akpy.dsl.formatting.spelling import as_written, phrase_text
 from akpy.dsl.formatting.statements import Statement
 from akpy.dsl.graphs.tree import StatementToken
 from akpy.dsl.syntax import CLOSE, NUMBER, OPEN, Item, split
@@ -75,7 +75,7 @@ def _entry(original: Original, item: Item, braces: Iterator[int]) -> _Entry:
             if token.type in (OPEN, CLOSE):
                 next(braces)
     else:
-        head = phrase_text(original, item.head, is_head=item.first.word != "|")
+        head = phrase_text(original, item.head, may_name=item.link is None)
     if item.link:
         head += ":" if item.is_linked_by(":") else " ="
     block = None
@@ -164,9 +164,8 @@ def _write_block(page: Page, block: _Block, indent: int) -> None:
 
 def _table(original: Original, rows: list[_Entry]) -> dict[_Entry, str]:
     """Return the text of each row, with the cells in columns."""
-    cells = [
-        [" ".join(map(original.written, cell)) for cell in split(row.item.head, "|")[1:-1]] for row in rows
-    ]
+    phrases = (split(row.item.head, "|")[1:-1] for row in rows)
+    cells = [[" ".join(as_written(original, token) for token in cell) for cell in row] for row in phrases]
     widths = [max(map(width, column)) for column in zip_longest(*cells, fillvalue="")]
 
     def padded(texts: list[str]) -> Iterator[str]:

@@ -17,6 +17,7 @@ _LANDMARKS = re.compile(r'"[^"]*"|`[^`]*`|(?P<comment>#.*)|(?P<brace>[{}])')
 class Comment(NamedTuple):
     text: str
     column: int  # as drawn, from 0
+    code: str  # what stands before it
 
 
 class Original:
@@ -24,7 +25,8 @@ class Original:
 
     def __init__(self, text: str, path: str) -> None:
         try:
-            data = text.encode(errors="surrogateescape")
+            # With the mark, no text is taken for UTF-16.
+            data = ("\ufeff" + text).encode(errors="surrogateescape")
             self.source = decode(path, data)[0]
         except (NotTextError, UnicodeEncodeError):
             raise not_text(path) from None
@@ -32,7 +34,7 @@ class Original:
         if any(diagnostic.severity == "error" for diagnostic in document.diagnostics):
             raise ProjectError(document.diagnostics)
         self.items = document.items
-        self.lines = LINE_END.split(text.removeprefix("\ufeff"))
+        self.lines = LINE_END.split(text)
         #: By line.
         self.comments: dict[int, Comment] = {}
         #: The line of each brace, in order.
@@ -42,8 +44,8 @@ class Original:
                 if match.lastgroup == "brace":
                     self.braces.append(number)
                 elif match.lastgroup == "comment":
-                    column = width(line[: match.start()].expandtabs(4))
-                    self.comments[number] = Comment(match[0].rstrip(), column)
+                    code = line[: match.start()]
+                    self.comments[number] = Comment(match[0].rstrip(), width(code.expandtabs(4)), code)
 
     def written(self, token: Token) -> str:
         """Return the very characters of a token, which the language has composed or decoded."""

@@ -111,7 +111,12 @@ def _aligned(run: list[tuple[str, Comment]]) -> Iterator[str]:
     """A column that the author has chosen for all of them stays, as it may be that of others nearby."""
     column = max((width(code) for code, _ in run), default=0) + _GAP
     chosen = {comment.column for _, comment in run}
-    if len(chosen) == 1 and max(chosen) <= WIDTH:
+    if len(chosen) == 1 and all(_gist(code) == _gist(comment.code) for code, comment in run):
         column = max(column, *chosen)
     for code, comment in run:
         yield code + " " * (column - width(code)) + comment.text
+
+
+def _gist(code: str) -> str:
+    """Return what stays the same in a line that is neither broken nor joined."""
+    return "".join(code.lower().replace(",", " ").split())

@@ -12,14 +12,20 @@ def spelt(original: Original, token: Token) -> str:
     parts = digits_and_unit(token.text) if token.type == NUMBER else None
     if parts and (unit := _SPELLINGS.get(parts[1].lower())) is not None:
         return parts[0] + unit
-    return token.text if token.type == SYMBOL else original.written(token)
+    return as_written(original, token)
 
 
-def phrase_text(original: Original, phrase: Phrase, *, is_head: bool = False) -> str:
+def as_written(original: Original, token: Token) -> str:
+    if token.type == SYMBOL:
+        return token.text
+    return " ".join(original.written(token).split()) if token.type == NUMBER else original.written(token)
+
+
+def phrase_text(original: Original, phrase: Phrase, *, may_name: bool = False) -> str:
     words = [spelt(original, token) for token in phrase]
-    if is_head and len(phrase) > 1 and phrase[0].is_name:
+    if may_name and len(phrase) > 1 and phrase[0].is_name:
         # A name is expected here, so the `3m` of `sound 3m` may be no length.
-        words[1] = original.written(phrase[1])
+        words[1] = as_written(original, phrase[1])
     tight = {index for index in range(1, len(phrase) - 1) if _joins_digits(phrase[index - 1 : index + 2])}
     return "".join(
         word if index == 0 or index in tight or index - 1 in tight else f" {word}"
