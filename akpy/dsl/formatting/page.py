@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
+from itertools import groupby
 
 from attrs import define
 
@@ -10,6 +11,8 @@ from akpy.dsl.formatting.original import Comment, Original, width
 WIDTH = 110
 INDENT = 4
 _GAP = 2  # the least between code and its comment
+
+_Run = list[tuple[str, Comment]]
 
 
 @define
@@ -65,16 +68,12 @@ class Page:
 
     def finish(self) -> Iterator[str]:
         self._place_comments(len(self.original.lines) + 1, 0)
-        run: list[tuple[str, Comment]] = []
-        for line in self._lines:
-            if run and not (line.comment and _can_align([*run, (line.code, line.comment)])):
-                yield from _aligned(run)
-                run = []
-            if line.comment:
-                run.append((line.code, line.comment))
+        for has_comment, lines in groupby(self._lines, key=lambda line: line.comment is not None):
+            if has_comment:
+                for run in _runs([(line.code, line.comment) for line in lines if line.comment]):
+                    yield from _aligned(run)
             else:
-                yield line.code
-        yield from _aligned(run)
+                yield from (line.code for line in lines)
 
     def _place_comments(self, before: int, indent: int) -> None:
         while self._comments and self._comments[0][0] < before:
@@ -95,21 +94,25 @@ class Page:
             self._lines.append(Line(""))
 
 
-def _can_align(run: list[tuple[str, Comment]]) -> bool:
-    """Say whether one column for all would push no comment over the edge that is otherwise within it."""
-    if not run[-1][0]:
-        return True
-    column = max(width(code) for code, _ in run) + _GAP
-    return all(
-        column + width(comment.text) <= WIDTH or width(code) + _GAP + width(comment.text) > WIDTH
-        for code, comment in run
-        if code
-    )
+def _runs(neighbours: _Run) -> Iterator[_Run]:
+    """Split them wherever one column would push a comment over the edge that is otherwise within it."""
+    run: _Run = []
+    column = longest = 0
+    for code, comment in neighbours:
+        if code:
+            start = width(code) + _GAP
+            length = width(comment.text) if start + width(comment.text) <= WIDTH else 0
+            column, longest = max(column, start), max(longest, length)
+            if longest and column + longest > WIDTH:
+                yield run
+                run, column, longest = [], start, length
+        run.append((code, comment))
+    yield run
 
 
-def _aligned(run: list[tuple[str, Comment]]) -> Iterator[str]:
+def _aligned(run: _Run) -> Iterator[str]:
     """A column that the author has chosen for all of them stays, as it may be that of others nearby."""
-    column = max((width(code) for code, _ in run), default=0) + _GAP
+    column = max(width(code) for code, _ in run) + _GAP
     chosen = {comment.column for _, comment in run}
     if len(chosen) == 1 and all(_gist(code) == _gist(comment.code) for code, comment in run):
         column = max(column, *chosen)
