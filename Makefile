@@ -38,6 +38,7 @@ test:
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/akpy fmt --check authoring
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 

@@ -70,5 +70,11 @@ character boy {
     }
 
     # For a script: the torch has found him.
-    configuration caught { priority = 80, emotion = frantic, clamp = 100..100, exhale = true, kill_delay = 2 s }
+    configuration caught {
+        priority = 80
+        emotion = frantic
+        clamp = 100..100
+        exhale = true
+        kill_delay = 2 s
+    }
 }

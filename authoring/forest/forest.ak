@@ -20,8 +20,8 @@ sound wind "audio/wind.wav" {
 }
 
 switch footstep by surface {
-    pitch = -1 st .. 1 st                       # a range is drawn anew for each play
-    case grass: random { "audio/grass_*.wav", avoid_repeat = 2 }    # a path or glob stands for plain sounds
+    pitch = -1 st .. 1 st                                         # a range is drawn anew for each play
+    case grass: random { "audio/grass_*.wav", avoid_repeat = 2 }  # a path or glob stands for plain sounds
     case metal: sequence { "audio/left.wav", "audio/right.wav" }
     else: click                                 # for every value without a case
 }

@@ -25,7 +25,8 @@ graph wind {
 
     # Concrete lets only the rumble in.
     let open = smooth(select(is_inside, 0.04, 1), 400 ms)
-    output sound = (rumble * (0.3 + 0.5 * open) + open * (rush + 0.03 * grass + 1.5 * note)) * db_to_linear(-21 dB)
+    output sound = (rumble * (0.3 + 0.5 * open) + open * (rush + 0.03 * grass + 1.5 * note)) *
+        db_to_linear(-21 dB)
 }
 
 # Drifts towards a new random goal after each `every`.

@@ -66,10 +66,10 @@ event land { play land, play cloth }
 
 character boy {
     matrix {
-        |        | idle | sneak | walk | jog     | run     | sprint  | stop  |
-        | any    | none | sneak | walk | jog     | run     | run     | brake |
-        | idle   |      |       |      | takeoff | takeoff | takeoff | none  |
-        | walk   |      |       |      |         |         |         | sneak |
+        |      | idle | sneak | walk | jog     | run     | sprint  | stop  |
+        | any  | none | sneak | walk | jog     | run     | run     | brake |
+        | idle |      |       |      | takeoff | takeoff | takeoff | none  |
+        | walk |      |       |      |         |         |         | sneak |
     }
 
     animation idle { frames = 90, loop = true, 0: matrix idle }
