@@ -114,7 +114,9 @@ def _state_group(context: Context, group: Item) -> Entry:
     return declaration(group, f"state_group {context.name(group)}", [*body, *_transitions(context, group)])
 
 
-def _transitions(context: Context, group: Item) -> Iterator[Entry]:
+def _transitions(context: Context, group: Item) -> list[Entry]:
+    """A rule for one way holds over the way back of a rule for both."""
+    times: dict[tuple[Item, Item], str] = {}
     for rule in group.element.all("TransitionList/Transition"):
         ends = list(
             filter(context.has, group.project.at(rule, "StartState") + group.project.at(rule, "EndState"))
@@ -125,9 +127,14 @@ def _transitions(context: Context, group: Item) -> Iterator[Entry]:
             )
             continue
         time = SECONDS.written(group.project.number(rule.text_of("Time") or "1", rule))
-        is_both_ways = rule.text_of("IsShared").lower() == "true"
-        for start, end in [ends, ends[::-1]] if is_both_ways else [ends]:
-            yield setting(f"transition {context.name(start)} -> {context.name(end)}", time)
+        start, end = ends
+        times[start, end] = time
+        if rule.text_of("IsShared").lower() == "true":
+            times.setdefault((end, start), time)
+    return [
+        setting(f"transition {context.name(start)} -> {context.name(end)}", time)
+        for (start, end), time in times.items()
+    ]
 
 
 def _parameter(context: Context, parameter: Item) -> Entry:

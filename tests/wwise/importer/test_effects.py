@@ -136,7 +136,7 @@ def test_curves_and_states_move_knobs_and_the_bypass(imported, engine_of):
     assert gain_of(play(engine, 4800)) == -12
     engine.set_state("mood", "on")
     assert gain_of(hear(engine, 9600)) == -16
-    engine.set_parameter("off", 70)
+    engine.set_rtpc("off", 70)
     assert gain_of(hear(engine, 9600)) == 0
 
 
@@ -154,7 +154,7 @@ def test_a_meter_sets_its_parameter(imported, engine_of, output):
     result = imported(buses, level, on("voice"), event("go", "a"), a=STEADY)
     engine = engine_of(result)
     play(engine, 4800)
-    assert engine.get_parameter("level") == pytest.approx(-6.02, abs=0.1)
+    assert engine.get_rtpc("level") == pytest.approx(-6.02, abs=0.1)
     assert not result.notes
 
 

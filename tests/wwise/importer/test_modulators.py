@@ -45,4 +45,4 @@ def test_a_time_modulator_has_its_rate_and_loops(run_of):
 def test_what_akpy_lacks_is_reported(imported):
     bus = item("Bus", "sfx", lists=following(item("ModulatorEnvelope", EnvelopeAttackCurve=20)))
     report = imported(bus, item("ModulatorLfo", "fast", LfoFrequency=400)).report
-    assert "a bus cannot follow an envelope" in report and "50 Hz at most" in report
+    assert "bus cannot follow an envelope" in report and "50 Hz at most" in report

@@ -56,7 +56,7 @@ def test_a_parameter_starts_at_50_and_rises_as_it_is_smoothed(imported, engine_o
         imported(item("GameParameter", "p", **smoothing), follower, event("go", "a"), a=STEADY)
     )
     assert play(engine, 1024)[-1] == pytest.approx(0.5, abs=0.001)
-    engine.set_parameter("p", 100)
+    engine.set_rtpc("p", 100)
     assert hear(engine, RATE // 2)[-1] == pytest.approx(expected, abs=0.01)
 
 
