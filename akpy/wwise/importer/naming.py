@@ -7,7 +7,7 @@ from itertools import count
 from akpy.dsl.names import MAX_NAME_LENGTH
 from akpy.model.ids import get_id
 from akpy.wwise.importer import kinds
-from akpy.wwise.importer.items import Item
+from akpy.wwise.importer.items import Item, is_listed
 from akpy.wwise.importer.report import Report
 
 #: A name of the project would override these words of the language, or is taken.
@@ -21,6 +21,14 @@ _RESERVED = {
 
 #: A game calls these by name, so it matters if one cannot keep its own.
 _KNOWN_TO_THE_GAME = {"event", "switch", "state", "trigger", "bank", "bus", "parameter"}
+
+#: Wwise calls each private one "... (Custom)", so it is named after its owner and this word.
+_PRIVATE = {
+    "Attenuation": "attenuation",
+    "ModulatorLfo": "lfo",
+    "ModulatorEnvelope": "envelope",
+    "ModulatorTime": "timer",
+}
 
 
 class Names:
@@ -42,6 +50,9 @@ class Names:
             holder = item.holder
             own = item.name or (f"{holder.name}_{item.kind}" if holder else item.kind)
             with_holder = [f"{holder.name}_{own}"] if holder and holder.name and item.name else []
+            if item.kind in _PRIVATE and not is_listed(item):
+                owner = next((above.name for above in item.ancestors() if above.name), "")
+                own, with_holder = f"{owner}_{_PRIVATE[item.kind]}", []
             name = self._given[item] = self.fresh(space, own, *with_holder)
             is_known = space in _KNOWN_TO_THE_GAME or item.kind in kinds.VALUES
             if name != item.name and is_known and item.kind not in kinds.MODULATORS:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from tests.rig import RATE, dc, decibels, hear, play
-from tests.wwise.importer.wwu import curve, event, item, ref, rtpc, sound
+from tests.wwise.importer.wwu import Raw, curve, event, item, ref, rtpc, sound
 
 STEADY = dc(RATE, 0.5)
 CENTRE = 0.5 * 0.5**0.5
@@ -105,3 +105,12 @@ def test_the_projects_curves_of_obstruction_and_occlusion_hold(imported, engine_
     emitter.set_occlusion(1)
     emitter.post_event("go")
     assert hear(engine, 9600)[-1] == pytest.approx(0.125, abs=0.002)
+
+
+@pytest.mark.parametrize(("default", "expected"), [(0, (CENTRE, CENTRE)), (1, (0, 0.5))])
+def test_a_curve_of_the_positioning_type_holds_at_its_default(from_the_right, default, expected):
+    older = item("RTPC", refs={"ControlInput": ref("p")}, more=curve((0, 0), (1, 1)))
+    chosen = sound(
+        "a", PositioningType=Raw(f"<ValueList><Value>1</Value></ValueList><RTPCList>{older}</RTPCList>")
+    )
+    assert from_the_right(item("GameParameter", "p", InitialValue=default), chosen) == expected

@@ -3,7 +3,7 @@
 from attrs import frozen
 
 from akpy.wwise.importer.context import Context
-from akpy.wwise.importer.curves import PAN
+from akpy.wwise.importer.curves import PAN, points_of
 from akpy.wwise.importer.items import Item, is_listed
 from akpy.wwise.importer.mixing.attenuations import panning_alone, without_panning
 from akpy.wwise.importer.mixing.values import in_place_of_inherited, inherited_from, overrides
@@ -92,7 +92,7 @@ def _read(item: Item, *, is_relative: bool = True) -> _Positioning:
     is_attenuated, is_panned = item.flag("EnableAttenuation", True), bool(item.choice("SpeakerPanning"))
     if _has_older_form(item):
         is_on = item.flag("EnablePositioning", is_relative)
-        is_relative = item.choice("PositioningType") == 1 and is_on
+        is_relative = _is_3d_at_first(item) and is_on
         is_spatialised = item.text("Spatialization", "2").lower() not in ("0", "false")
         path = _AT_THE_EMITTER if item.choice("3DPositionSource", 1) else _ROUND_THE_LISTENER
         is_panned = item.flag("EnablePanner") and is_on and not is_relative
@@ -107,6 +107,17 @@ def _read(item: Item, *, is_relative: bool = True) -> _Positioning:
     if not is_relative:
         return _Positioning(False, None, _AT_THE_EMITTER, panner)
     return _Positioning(is_spatialised, attenuation if is_attenuated else None, path, panner)
+
+
+def _is_3d_at_first(item: Item) -> bool:
+    """In the older form a curve may choose, and its value at the parameter's default then holds for good."""
+    kind = item.number("PositioningType")
+    for rtpc in item.rtpcs("PositioningType"):
+        parameter, curves = rtpc.reference("ControlInput"), rtpc.at("Curve")
+        if parameter and curves and (points := points_of(curves[0])):
+            default = parameter.number("InitialValue", 50)
+            kind = next((point.y for point in reversed(points) if point.x <= default), points[0].y)
+    return round(kind) == 1
 
 
 def _has_older_form(item: Item) -> bool:
