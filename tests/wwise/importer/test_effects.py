@@ -172,3 +172,8 @@ def test_every_effect_is_accepted_with_its_defaults_and_with_wild_values(importe
     values = [{}, *(dict.fromkeys(names.split(), each) for each in (-1e9, 0, 1e9))]
     shared = [effect(plugin, f"e{plugin}_{n}", **each) for plugin in plugins for n, each in enumerate(values)]
     assert imported(*shared).counts.imported["Effect"] == len(shared)
+
+
+def test_references_to_what_is_gone_are_reported(imported):
+    report = imported(sound("a", refs={"Effect1": ref("gone"), "Attenuation": ref("lost")}), a=STEADY).report
+    assert "effects is not in the project" in report and "attenuation is not in the project" in report

@@ -10,7 +10,8 @@ NEWER = {"3DSpatialization": 1}
 
 
 def usage(tag, drawn=None, use="Custom"):
-    return f'<{tag}Usage><CurveUsageInfo Platform="Linked" CurveToUse="{use}">{drawn or ""}</CurveUsageInfo></{tag}Usage>'
+    info = f'<CurveUsageInfo Platform="Linked" CurveToUse="{use}">{drawn or ""}</CurveUsageInfo>'
+    return f"<{tag}Usage>{info}</{tag}Usage>"
 
 
 def attenuation(name="", *usages, **options):

@@ -43,6 +43,7 @@ class _Slot:
     owner: Item
     bypass: str
     is_rendered: bool
+    is_filled: bool
 
 
 def effects_of(context: Context, item: Item) -> list[Entry]:
@@ -99,7 +100,13 @@ def _slots(item: Item) -> list[_Slot]:
         owner.skip(bypass)
         effect = owner.reference(reference)
         slots.append(
-            _Slot(effect if effect and effect.kind == "Effect" else None, owner, bypass, owner.flag(render))
+            _Slot(
+                effect if effect and effect.kind == "Effect" else None,
+                owner,
+                bypass,
+                owner.flag(render),
+                owner.pointer(reference) is not None,
+            )
         )
     return slots
 
@@ -128,6 +135,8 @@ def _convert_chain(context: Context, item: Item) -> dict[int, list[Entry]]:
     chain, room = {}, MAX_EFFECTS
     for index, (slot, name) in enumerate(zip(_slots(item), _names(context, item), strict=True)):
         if slot.effect is None or not context.has(slot.effect):
+            if slot.effect is None and slot.is_filled:
+                context.report.leave_out_part(item, "one of its effects is not in the project")
             continue
         parts = _parts(context, slot.effect, on_bus=item.kind in kinds.BUSES)
         if not isinstance(parts, str):

@@ -47,6 +47,8 @@ def positioning_of(context: Context, item: Item) -> list[Entry]:
     if not applies:
         item.skip("PositioningInfo")
         return []
+    if item.pointer("Attenuation") and not item.reference("Attenuation"):
+        context.report.leave_out_part(item, "its attenuation is not in the project")
     if own.path != _AT_THE_EMITTER:
         context.report.approximate(
             item, "akpy has no position automation, so it does not move along its paths"
