@@ -38,7 +38,7 @@ def amplitude(decibels: float) -> float:
     return 0.0 if decibels <= SILENCE else 10 ** (min(decibels, 200) / 20)
 
 
-def _decibels(amplitude: float) -> float:
+def decibels_of(amplitude: float) -> float:
     return max(20 * math.log10(amplitude), SILENCE) if amplitude > 0 else SILENCE
 
 
@@ -129,7 +129,7 @@ def _stretch(left: Point, right: Point, quantity: Quantity, in_decibels: bool) -
     def at(t: float) -> float:
         share = left.shape.progress(t)
         if in_decibels:
-            return _decibels(amplitude(left.y) + (amplitude(right.y) - amplitude(left.y)) * share)
+            return decibels_of(amplitude(left.y) + (amplitude(right.y) - amplitude(left.y)) * share)
         return left.y + (right.y - left.y) * share
 
     def fits(start: float, end: float, shape: Shape) -> bool:

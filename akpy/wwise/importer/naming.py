@@ -61,7 +61,7 @@ class Names:
 
     def fresh(self, space: str, *wishes: str) -> str:
         """Take the first of `wishes` that is free, or else the first with a number."""
-        clean = [_cleaned(wish) for wish in wishes]
+        clean = [cleaned(wish) for wish in wishes]
         numbered = (f"{clean[0]}_{n}" for n in count(2))
         taken = self._taken[space]
         name = next((n for n in clean if get_id(n) not in taken), None) or next(
@@ -79,7 +79,7 @@ def space_of(item: Item) -> str:
     return group.guid if group else kinds.SPACES.get(item.kind, "object")
 
 
-def _cleaned(name: str) -> str:
+def cleaned(name: str) -> str:
     """Leave room for a number."""
     kept = "".join(char if char.isprintable() and char != "`" else "_" for char in name)
     return kept[: MAX_NAME_LENGTH - 8] if kept.strip() else "unnamed"
