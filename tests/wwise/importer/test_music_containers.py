@@ -164,7 +164,10 @@ def test_fades_lie_where_their_offsets_put_them(changing):
     }
     off = rule("b", "a", fades=fades, EnableSourceFadeOut=False, EnableDestinationFadeIn=False)
     children = piece("a", 400), piece("b", 400, entry=50)
-    music, sheet = from_a_to_b(*children, rules=[off, rule(ExitSourceAt=3, fades=fades)]), Sheet(400 * MS)
+    music, sheet = (
+        from_a_to_b(*children, rules=[off, rule("a", ExitSourceAt=3, fades=fades)]),
+        Sheet(400 * MS),
+    )
     heard, result = changing(sheet.frames, music, **steps(400 * MS))
     assert_same(heard, 0.1 * sheet.fall(230 * MS, 100 * MS) + 0.2 * sheet.rise(180 * MS, 80 * MS) ** 3, 1e-3)
     assert result.text.count("transition a") == 1

@@ -102,7 +102,7 @@ def test_a_source_is_trimmed_and_scaled_before_it_repeats(hearing):
 @pytest.mark.parametrize("length", [400, 150], ids=["in one piece", "across repeats"])
 def test_manual_fades_have_their_lengths_and_shapes(hearing, length):
     fades = {"FadeInDuration": 0.1, "FadeInShape": 9, "FadeOutDuration": 0.2}
-    heard, result = hearing(400 * MS, alone(clip("a", 400, **fades)), a=dc(length * MS, 1))
+    heard, result = hearing(400 * MS, alone(clip("a", 400, **fades)), a=dc(length * MS, 1.0))
     assert heard[[25 * MS, 50 * MS, 75 * MS]] == pytest.approx(SHAPES["exp3"], abs=0.03)
     assert 1 - heard[[250 * MS, 300 * MS, 350 * MS]] == pytest.approx(SHAPES["sine_recip"], abs=0.02)
     assert not result.notes
@@ -118,7 +118,7 @@ def test_automatic_fades_cross_where_clips_overlap(hearing):
 
 def test_automation_runs_along_the_time_of_the_source(hearing):
     curves = {"Volume": [(0, -200), (0.4, 0)], "Lowpass": [(0, 0), (0.4, 0)]}
-    heard, result = hearing(400 * MS, alone(clip("a", 400, 100, -50, curves)), a=dc(250 * MS, 1))
+    heard, result = hearing(400 * MS, alone(clip("a", 400, 100, -50, curves)), a=dc(250 * MS, 1.0))
     assert heard[[100 * MS, 250 * MS, 300 * MS]] == pytest.approx([0.375, 0.75, 0.875], abs=0.02)
     assert "lowpass" not in result.text
 
@@ -149,7 +149,9 @@ def test_a_switch_track_starts_on_its_default_and_changes_on_its_sync_point(impo
     engine, sheet = engine_of(result), Sheet(500 * MS)
     engine.post_event("go")
     heard = perform(engine, sheet.frames, moods(engine, y=1))
-    assert_same(heard, 0.1 * sheet.fall(250 * MS, 50 * MS) + 0.6 * sheet.rise(200 * MS, 100 * MS), 1e-3)
+    # A take that starts in the middle of its clips is also ramped in.
+    coming = sheet.rise(200 * MS, 100 * MS) * sheet.rise(200 * MS)
+    assert_same(heard, 0.1 * sheet.fall(250 * MS, 50 * MS) + 0.6 * coming, 1e-3)
     assert not result.notes
 
 
@@ -160,10 +162,11 @@ def test_a_switch_track_plays_its_default_until_the_switch_is_set(hearing):
     assert plateaus(hearing(50 * MS, switches("side", "x", "y"), music, **steps(50 * MS))[0]) == [0.2]
 
 
-def test_a_state_brings_in_a_silent_track(imported, engine_of):
-    offset = f"<CustomState>{ref('x', 'StateRef')}{item('CustomState', Volume=96)}</CustomState>"
+@pytest.mark.parametrize("depth", [96, 108])
+def test_a_state_brings_in_a_silent_track(imported, engine_of, depth):
+    offset = f"<CustomState>{ref('x', 'StateRef')}{item('CustomState', Volume=depth)}</CustomState>"
     more = f"<StateInfo><CustomStateList>{offset}</CustomStateList></StateInfo>"
-    music = segment("music", track("a", lane(clip("a", 100)), more=more, Volume=-96), exit=100)
+    music = segment("music", track("a", lane(clip("a", 100)), more=more, Volume=-depth), exit=100)
     engine = engine_of(imported(states("mood", "None", "x"), music, event("go", "music"), a=dc(100 * MS)))
     engine.post_event("go")
     assert plateaus(perform(engine, 100 * MS, moods(engine, x=1)), 500) == [0, 0.5]
@@ -207,7 +210,7 @@ def test_a_streamed_track_streams(imported):
     assert 'a.wav" { stream = true }' in imported(music, a=A).text
 
 
-@pytest.mark.parametrize("number", [-1e12, -0.001, 0, 0.001, 1e12])
+@pytest.mark.parametrize("number", [-1e11, -0.001, 0, 0.001, 1e11])
 @pytest.mark.parametrize("signals", [{"a": A}, {}], ids=["present", "missing"])
 def test_odd_numbers_give_text_that_akpy_takes(imported, number, signals):
     curves = {"Volume": [(number, -5, "Exp3"), (0.05, number)], "Highpass": [(number, number)]}

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 
 from attrs import evolve
 
+from akpy.model.effects import EffectKind
 from akpy.wwise.importer import kinds, text
 from akpy.wwise.importer.context import Context
 from akpy.wwise.importer.items import Item
@@ -21,7 +22,10 @@ from akpy.wwise.importer.text import Entry, setting
 #: Of these the nearest holds, and the value here where there is none.
 _NEAREST = {"bus": "master", "attenuation": "none", "game_sends": "false"}
 #: These are inherited as a whole, and each is known by how its entries start.
-_WHOLE = {"sends": ("send ", "sends = "), "effects": ("effect ", "effects = ")}
+_WHOLE = {
+    "sends": ("send ", "sends = "),
+    "effects": ("effect ", "effects = ", *(f"{kind.value} " for kind in EffectKind)),
+}
 _INAUDIBLE = ("stream ", "codec ", "quality ", "initial_delay ")
 _VOLUME = "volume = "
 _DECIBELS = re.compile(r"(-?[\d.]+) dB")

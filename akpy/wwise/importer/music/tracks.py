@@ -8,8 +8,7 @@ from akpy.wwise.importer.items import Item
 from akpy.wwise.importer.music.clips import Stave, clips_of
 from akpy.wwise.importer.music.outline import linked, listed
 from akpy.wwise.importer.music.points import EXIT, fade_settings, rules_of, sync_point
-from akpy.wwise.importer.music.properties import MIDI
-from akpy.wwise.importer.sounds.properties import common
+from akpy.wwise.importer.music.properties import properties_of
 from akpy.wwise.importer.syncs import group_name, has_unset_value, unset_value
 from akpy.wwise.importer.text import Entry, declaration, setting
 
@@ -20,7 +19,7 @@ _GROUPS = "SwitchGroup", "StateGroup"
 
 
 def track(context: Context, segment: Item, item: Item, stave: Stave) -> Entry:
-    item.skip(*MIDI, "LookAheadTime")  # akpy's streams start at once
+    item.skip("LookAheadTime")  # akpy's streams start at once
     kind, lanes = (
         item.choice("MusicTrackType"),
         listed(item, "Sequences", "SequenceList", "MusicTrackSequence"),
@@ -31,7 +30,7 @@ def track(context: Context, segment: Item, item: Item, stave: Stave) -> Entry:
     group = linked(context, item, "SwitchGroupOrStateGroup", "SwitchGroupRef", _GROUPS)
     group = group or next((value.holder for value in values if value), None)
     default = linked(context, item, "DefaultSwitchOrState", "DefaultSwitchRef", kinds.VALUES)
-    head, body = f"track {_name(context, item)}".strip(), common(context, item, is_music=True)
+    head, body = f"track {_name(context, item)}".strip(), list(properties_of(context, item))
     rules = rules_of(item)
 
     if kind == _SWITCH and group and group.kind in _GROUPS:
