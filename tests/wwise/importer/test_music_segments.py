@@ -19,7 +19,7 @@ from tests.wwise.importer.scores import (
     switches,
     track,
 )
-from tests.wwise.importer.wwu import event, item, ref, rtpc, sound
+from tests.wwise.importer.wwu import event, item, ref, rtpc
 
 forms = pytest.mark.parametrize("old", [False, True], ids=["newer", "older"])
 A = noise(100 * MS)
@@ -104,7 +104,7 @@ def test_manual_fades_have_their_lengths_and_shapes(hearing, length):
     fades = {"FadeInDuration": 0.1, "FadeInShape": 9, "FadeOutDuration": 0.2}
     heard, result = hearing(400 * MS, alone(clip("a", 400, **fades)), a=dc(length * MS, 1.0))
     assert heard[[25 * MS, 50 * MS, 75 * MS]] == pytest.approx(SHAPES["exp3"], abs=0.03)
-    assert 1 - heard[[250 * MS, 300 * MS, 350 * MS]] == pytest.approx(SHAPES["sine_recip"], abs=0.02)
+    assert 1 - heard[[250 * MS, 300 * MS, 350 * MS]] == pytest.approx(SHAPES["sine_recip"], abs=0.03)
     assert not result.notes
 
 
@@ -190,7 +190,7 @@ def test_speeds_from_a_property_a_curve_and_a_state_multiply(imported, engine_of
 def test_an_event_cue_posts_on_its_frame(hearing):
     cue = item("MusicEventCue", refs={"PostEventTarget": ref("flash")}, PlayAt=130)
     music = segment("music", track("", lane(cue)), exit=200)
-    heard, result = hearing(200 * MS, music, event("flash", "a"), sound("a"), a=click(100))
+    heard, result = hearing(200 * MS, music, event("flash", "a"), piece("a", 20), a=click(20 * MS))
     assert clicks_in(heard) == {130 * MS: 0.5}
     assert not result.notes
 

@@ -84,7 +84,7 @@ def fade_of(item: Item, name: str, shape: int, seconds: float = 0.0) -> Fade:
 
 
 def medium_of(context: Context, source: Item, begin: float, end: float, *, seems_whole: bool) -> Medium:
-    """A placeholder is made to hold a clip from `begin` to `end`, which is trimmed unless it `seems_whole`."""
+    """A placeholder holds a clip from `begin` to `end`, which gets a trim unless it `seems_whole`."""
     # A clip takes no notice of a source's loop.
     source.skip("OverrideWavLoop", "LoopBegin", "LoopEnd", "CrossfadeDuration", "CrossfadeShape")
     start, stop = (min(source.number(name, -1), MAX_POSITION_SECONDS) for name in ("TrimBegin", "TrimEnd"))
