@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from tests.engine.music.sheet import Sheet, assert_same, click, clicks_in, frames_of, moods, perform
-from tests.rig import SHAPES, Wav, dc, hear, noise, plateaus, play, steps
+from tests.rig import SHAPES, Wav, dc, fit_tone, hear, noise, plateaus, play, steps
 from tests.wwise.importer.scores import (
     MS,
     clip,
@@ -203,6 +203,21 @@ def test_missing_audio_and_midi_keep_their_time(hearing):
     assert clicks_in(heard) == {203.5 * MS: 0.5}
     assert result.counts.left_out == {"MusicClipMidi": 1}
     assert "PLACEHOLDER" in result.text
+
+
+def test_plug_ins_give_tones_and_silence_for_as_long_as_their_clips(hearing):
+    def plugin(name, number, **properties):
+        return item(
+            "SourcePlugin", f"{name}.wav", attributes=f'CompanyID="0" PluginID="{number}"', **properties
+        )
+
+    sources = [plugin("a", 100, SineFrequency=500, SineGain=-6), plugin("b", 101), plugin("c", 119)]
+    clips = clip("b", 50), clip("a", 100, at=50), clip("c", 50, at=150)
+    heard, result = hearing(200 * MS, alone(*clips, sources=sources))
+    assert not heard[: 50 * MS].any()
+    assert fit_tone(heard[50 * MS : 150 * MS], 500)[0] == pytest.approx(0.5, abs=0.02)
+    assert not heard[150 * MS :].any()
+    assert (result.counts.imported["MusicClip"], result.counts.left_out) == (2, {"MusicClip": 1})
 
 
 def test_a_streamed_track_streams(imported):

@@ -13,11 +13,12 @@ from akpy.wwise.importer.music.automation import Automation, automation_of
 from akpy.wwise.importer.music.clocks import Ruler
 from akpy.wwise.importer.music.cues import HAIR
 from akpy.wwise.importer.music.media import Medium, Piece, fade_of, medium_of
+from akpy.wwise.importer.music.tones import tones_of
 from akpy.wwise.importer.text import Entry, setting
 
 _AUTOMATIC = 0
 _SINE, _RECIPROCAL_SINE = 1, 8
-_SILENCE_PLUGIN = "101"
+_EMPTY = "its trims leave nothing of it"
 
 
 @define
@@ -29,6 +30,7 @@ class Stave:
     reach: float
     end: float = 0.0  # of the clip that ends last
     has_placeholder: bool = False
+    has_tone: bool = False
     #: Each event cue, and whether its sub-track always plays.
     event_cues: list[tuple[Item, bool]] = Factory(list)
     #: Clips of silence, which need no text.
@@ -63,8 +65,15 @@ def clips_of(context: Context, track: Item, clips: list[Item], stave: Stave) -> 
             _fade(each.clip, "FadeIn", _SINE, before),
             _fade(each.clip, "FadeOut", _RECIPROCAL_SINE, after),
         )
-        if medium := _medium(context, each, stave):
-            entries += _entries(context, track, each, medium, fades, stave)
+        source = next(iter(each.clip.at("AudioSourceRef")), None)
+        if source is None or source.kind not in ("AudioFileSource", "SourcePlugin"):
+            context.report.leave_out(each.clip, "its source is not in the project")
+        elif each.end <= each.begin:
+            context.report.leave_out(each.clip, _EMPTY)
+        elif source.kind == "SourcePlugin":
+            entries += _tones(context, track, each, source, fades, stave)
+        else:
+            entries += _files(context, track, each, source, fades, stave)
     return entries
 
 
@@ -85,28 +94,32 @@ def _fade(clip: Item, name: str, shape: int, overlap: float) -> Fade:
     return fade_of(clip, name, shape, overlap if clip.choice(f"{name}Mode", 1) == _AUTOMATIC else 0.0)
 
 
-def _medium(context: Context, placed: _Placed, stave: Stave) -> Medium | None:
-    source = next(iter(placed.clip.at("AudioSourceRef")), None)
-    if source and source.kind == "AudioFileSource":
-        seems_whole = placed.begin == 0 and abs(placed.end - stave.reach) < HAIR
-        return medium_of(context, source, placed.begin, placed.end, seems_whole=seems_whole)
-    if source and source.element.get("PluginID") == _SILENCE_PLUGIN:
-        source.skip_all()
-        placed.clip.skip_all()
-        stave.rests.append(placed.clip)
-    else:
-        reason = "akpy has nothing for its source plug-in" if source else "its source is not in the project"
-        context.report.leave_out(placed.clip, reason)
-    return None
+def _tones(
+    context: Context, track: Item, placed: _Placed, source: Item, fades: tuple[Fade, Fade], stave: Stave
+) -> Iterator[Entry]:
+    clip = placed.clip
+    tones = tones_of(context, clip, source, placed.begin, placed.end - placed.begin)
+    automation = list(automation_of(context, track, clip, placed.begin))
+    stave.has_tone = True
+    stave.rests += [] if tones else [clip]
+    stave.end = max(stave.end, placed.ends)
+    own = {name: each for name, each in zip(("fade_in", "fade_out"), fades, strict=True) if each.seconds}
+    for tone in tones:
+        body = [setting("at", stave.ruler.position(placed.starts))] if placed.starts > HAIR else []
+        body += [entry for entry in tone if entry.head.partition(" ")[0] not in own]
+        body += [setting(name, fade(each.seconds, each.shape)) for name, each in own.items()]
+        yield Entry("tone", body + [each.entry(0) for each in automation], [clip])
 
 
-def _entries(
-    context: Context, track: Item, placed: _Placed, medium: Medium, fades: tuple[Fade, Fade], stave: Stave
+def _files(
+    context: Context, track: Item, placed: _Placed, source: Item, fades: tuple[Fade, Fade], stave: Stave
 ) -> Iterator[Entry]:
     clip, seconds = placed.clip, placed.end - placed.begin
-    pieces = medium.pieces(placed.begin, placed.end) if seconds > 0 else []
+    seems_whole = placed.begin == 0 and abs(placed.end - stave.reach) < HAIR
+    medium = medium_of(context, source, placed.begin, placed.end, seems_whole=seems_whole)
+    pieces = medium.pieces(placed.begin, placed.end)
     if not pieces:
-        context.report.leave_out(clip, "its trims leave nothing of it")
+        context.report.leave_out(clip, _EMPTY)
         return
     automation = {each.name: each for each in automation_of(context, track, clip, placed.begin)}
     fade_in, fade_out = (evolve(each, seconds=min(each.seconds, seconds)) for each in fades)
@@ -129,9 +142,7 @@ def _entries(
         body += [*medium.stretch(piece), *_fades(context, clip, medium, piece, own)]
         body += [setting("volume", VOLUME.written(medium.gain))] if medium.gain else []
         body += [each.entry(piece.at) for each in automation.values()]
-        yield Entry(
-            medium.head, [*medium.settings, *body], [clip], clip.notes.splitlines() * (piece is pieces[0])
-        )
+        yield Entry(medium.head, body, [clip], clip.notes.splitlines() * (piece is pieces[0]))
 
 
 def _envelope(fade_in: Fade, fade_out: Fade, seconds: float) -> Automation:

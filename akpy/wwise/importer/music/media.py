@@ -45,7 +45,6 @@ class Medium:
     gain: float = 0.0
     fade_in: Fade = Factory(Fade)
     fade_out: Fade = Factory(Fade)
-    settings: tuple[Entry, ...] = ()
     is_placeholder: bool = False
 
     @property

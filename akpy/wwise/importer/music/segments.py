@@ -54,7 +54,8 @@ def _timeline(context: Context, item: Item, stave: Stave) -> Iterator[Entry]:
     if cues.entry > HAIR:
         yield setting("entry", ruler.position(cues.entry))
     # Without an exit of its own it ends with its audio, which a cue on the exit might just miss.
-    if stave.has_placeholder or cues.named or stave.event_cues or abs(exit_ - stave.end) > HAIR:
+    is_unsure = stave.has_placeholder or stave.has_tone or cues.named or stave.event_cues
+    if is_unsure or abs(exit_ - stave.end) > HAIR:
         yield setting("exit", ruler.position(exit_, cues.entry))
 
     def place(time: float) -> str:
