@@ -20,6 +20,9 @@ _GROUPS = "SwitchGroup", "StateGroup"
 
 def track(context: Context, segment: Item, item: Item, stave: Stave) -> Entry:
     item.skip("LookAheadTime")  # akpy's streams start at once
+    for source in item.children:
+        if all(user.kind != "MusicClip" for user in context.project.referrers(source)):
+            source.skip_all()  # no clip plays it, or only one of MIDI, which is reported
     kind, lanes = (
         item.choice("MusicTrackType"),
         listed(item, "Sequences", "SequenceList", "MusicTrackSequence"),
