@@ -49,7 +49,9 @@ class Names:
             space = space_of(item)
             holder = item.holder
             own = item.name or (f"{holder.name}_{item.kind}" if holder else item.kind)
-            with_holder = [f"{holder.name}_{own}"] if holder and holder.name and item.name else []
+            with_holder = (
+                [f"{holder.name}_{own}"] if holder and item.name and holder.name not in ("", own) else []
+            )
             if item.kind in _PRIVATE and not is_listed(item):
                 owner = next((above.name for above in item.ancestors() if above.name), "")
                 own, with_holder = f"{owner}_{_PRIVATE[item.kind]}", []

@@ -248,6 +248,11 @@ def test_what_a_stinger_cannot_help_inheriting_is_reported(imported):
     assert "inherits from the music that calls on it" in reason
 
 
+def test_a_segment_that_is_its_own_stinger_is_reported(imported):
+    result = imported(HIT, segment("a", exit=30, lists={"Stingers": [stinger("hit", "a")]}))
+    assert reasons(result) == ["in akpy a segment cannot be its own stinger"]
+
+
 def test_references_that_dangle_or_are_of_the_wrong_kind_are_reported(imported):
     stingers = [stinger("gone", "a"), stinger("hit", "gone"), stinger("hit", "a")]
     rules = [rule("gone"), rule(via="music"), rule("nothing", PlayDestinationPreEntry=False)]

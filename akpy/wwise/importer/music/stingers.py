@@ -24,7 +24,9 @@ def stingers(context: Context, music: Item) -> Iterator[Entry]:
         head = f"stinger {context.name(trigger)}:"
         segment = linked(context, stinger, "Segment", "SegmentRef", [SEGMENT])
         body = list(_settings(context, music, stinger))
-        if segment:
+        if segment is music:
+            context.report.leave_out(stinger, "in akpy a segment cannot be its own stinger")
+        elif segment:
             yield declaration(stinger, f"{head} {context.name(segment)}", body)
         else:
             # It plays nothing, and so keeps the stinger of a container above from playing.
