@@ -7,7 +7,7 @@ from attrs import Factory, define
 
 from akpy.wwise.importer.items import Item
 
-_BARE_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+_BARE_NAME = re.compile(r"(?!(?i:and|or)$)[A-Za-z_][A-Za-z0-9_]*")  # those two join names in a case
 _WIDEST_ONE_LINER = 100
 
 

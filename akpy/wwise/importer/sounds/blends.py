@@ -97,7 +97,10 @@ def _span(context: Context, edges: Element | None, parameter: Item) -> _Span | N
         context.project.number(edges.text_of(f"{side}EdgePos") or "0", edges) for side in ("Left", "Right")
     )
     low, high = sorted(round(min(max(end * scale_of(parameter), least), most), _PLACES) for end in ends)
-    return low, high
+    if low < high:
+        return low, high
+    step = 10**-_PLACES  # a range of akpy's has some width
+    return (round(low - step, _PLACES), high) if high >= most else (low, round(high + step, _PLACES))
 
 
 def _edges(

@@ -88,7 +88,7 @@ def generated(context: Context, item: Item, source: Item) -> Entry:
     if tones[0].seconds == math.inf:
         loop = None
     # An object has one curve for each property and parameter, and the sound may have the same as its source.
-    has_curves = bool(curves or tones[0].curves) and bool(item.rtpcs("Volume") or item.rtpcs("Pitch"))
+    has_curves = bool(curves or tones[0].curves) and any(map(item.rtpcs, ("Volume", "MakeUpGain", "Pitch")))
     if (
         len(tones) == 1
         and (not loop or tones[0].is_steady)

@@ -13,6 +13,9 @@ from akpy.wwise.importer.text import Entry, declaration, setting
 
 GROUPS = ("SwitchGroup", "StateGroup")
 
+#: With one of these bare, `sound and wind` would declare a sound named `and`.
+_DECLARE = ("sound", "segment", "switch", "music_switch")
+
 _Played = tuple[Item, ...]
 
 
@@ -117,6 +120,10 @@ def _unset(context: Context, group: Item) -> set[str]:
 
 
 def _row(context: Context, values: str, played: _Played, children: Children) -> Entry:
-    entry = children.use(played[0]) if len(played) == 1 else Entry(" and ".join(map(context.name, played)))
+    if len(played) == 1:
+        entry = children.use(played[0])
+    else:
+        names = (f"`{name}`" if name.lower() in _DECLARE else name for name in map(context.name, played))
+        entry = Entry(" and ".join(names))
     entry.head = f"case {values}: {entry.head}"
     return entry
