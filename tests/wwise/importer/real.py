@@ -1,5 +1,6 @@
 """Works out from a real project's XML what it should sound like, with no code of the importer's."""
 
+import itertools
 import re
 from pathlib import PureWindowsPath
 from xml.etree import ElementTree
@@ -7,7 +8,6 @@ from xml.etree import ElementTree
 from tests.shared import SHARED
 
 PROJECTS = SHARED / "wwise" / "projects"
-CONTAINERS = {"RandomSequenceContainer", "SwitchContainer", "BlendContainer", "Folder"}
 
 
 def value(element, name, default=0.0):
@@ -18,19 +18,21 @@ def value(element, name, default=0.0):
         each.text for each in found.findall("ValueList/Value") if each.get("Platform", "Windows") == "Windows"
     ]
     text = next((each for each in texts if each is not None), None)
-    return (
-        default
-        if text is None
-        else {"True": True, "False": False}.get(text)
-        if text in "True False"
-        else float(text)
-    )
+    if text is None:
+        return default
+    return text == "True" if text in ("True", "False") else float(text)
 
 
 def spread(element, name):
     modifier = element.find(f"PropertyList/Property[@Name='{name}']/ModifierList/ModifierInfo/Modifier")
     is_on = modifier is not None and value(modifier, "Enabled", False)
     return [value(element, name) + (value(modifier, end) if is_on else 0) for end in ("Min", "Max")]
+
+
+def rtpcs(element, name):
+    newer = element.findall("ObjectLists/ObjectList[@Name='RTPC']/Reference/Local/RTPC")
+    named = [each for each in newer if each.find(f"PropertyList/Property[@Value='{name}']") is not None]
+    return named + element.findall(f"PropertyList/Property[@Name='{name}']/RTPCList/RTPC")
 
 
 class Real:
@@ -95,6 +97,43 @@ class Real:
 
     def buses(self, sound):
         return list(self.line(self.target(self.in_force(sound, "OverrideOutput"), "OutputBus")))
+
+    def total(self, sound, *names):
+        """The least and the most that these properties add up to, or None if that takes reading a curve."""
+        low = high = 0
+        for each, name in itertools.product([*self.line(sound), *self.buses(sound)], names):
+            offsets = [self.at_default(rtpc) for rtpc in rtpcs(each, name)]
+            if None in offsets:
+                return None
+            low, high = (
+                so_far + own + sum(offsets)
+                for so_far, own in zip((low, high), spread(each, name), strict=True)
+            )
+        return low, high
+
+    def at_default(self, rtpc):
+        parameter = self.target(rtpc, "ControlInput")
+        if parameter is None or parameter.tag != "GameParameter":
+            return None
+        points = {float(each.findtext("XPos")): float(each.findtext("YPos")) for each in rtpc.iter("Point")}
+        return points.get(value(parameter, "InitialValue", 50))
+
+    def is_coloured(self, sound, peak):
+        """Say whether a filter, an effect or a send is in the way. A limiter is not, well under its ceiling."""
+        buses = self.buses(sound)
+        harmless = {"Wwise Meter", *(["Wwise Peak Limiter"] if peak < 0.7 else [])}
+        effects = {
+            each.get("PluginName")
+            for owner in (self.in_force(sound, "OverrideEffect"), *buses)
+            for path in ("ReferenceList/Reference", "ObjectLists/ObjectList[@Name='Effects']//Reference")
+            for each in owner.findall(f"{path}[@PluginType='3']")
+        }
+        senders = (self.in_force(sound, "OverrideUserAuxSends"), *buses)
+        return bool(
+            effects - harmless
+            or self.total(sound, "Lowpass", "Highpass") != (0, 0)
+            or any(self.target(each, "UserAuxSend0") is not None for each in senders)
+        )
 
     def recorded(self):
         """Return the names and IDs that Wwise listed when it generated banks, and each bank's events."""

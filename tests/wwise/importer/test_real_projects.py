@@ -12,7 +12,7 @@ import akpy
 from akpy.dsl.formatting import format_text
 from tests.rig import RATE, decibels, hear, open_engine
 from tests.shared import ROOT, needs_shared
-from tests.wwise.importer.real import PROJECTS, Real, spread, value
+from tests.wwise.importer.real import PROJECTS, Real, value
 from tests.wwise.importer.wwu import Import
 
 pytestmark = needs_shared("wwise/projects")
@@ -20,10 +20,11 @@ pytestmark = needs_shared("wwise/projects")
 #: The least that each check has to cover, so that none passes by finding nothing to check.
 COVERAGE = {
     "adventure-2023": {"ids": 95},
-    "gai-workshop-2023": {"ids": 23, "heard": 20},
-    "godot-demo-2019": {"ids": 8, "heard": 3},
-    "gyms-2022": {"heard": 21},
-    "lasercrabs-2017": {"heard": 79},
+    "gai-workshop-2023": {"ids": 23, "heard": 20, "pitches": 15, "levels": 15, "loops": 1},
+    "godot-demo-2019": {"ids": 15, "heard": 3, "pitches": 5, "levels": 5},
+    "gyms-2022": {"heard": 24, "pitches": 30, "levels": 30, "loops": 1},
+    # Its author has turned all dialogue down by 96 dB.
+    "lasercrabs-2017": {"heard": 53, "turned down": 30, "pitches": 45, "shifted": 20, "levels": 30},
 }
 
 
@@ -43,7 +44,6 @@ def test_a_real_project_comes_across(name, tmp_path):
     with open_engine(banks, channels=2, volume_threshold=-96) as engine:
         for event in real.events:
             covered += check_sound(real, engine, event)
-    print(covered)
     assert covered >= Counter(COVERAGE[name])
 
 
@@ -71,6 +71,10 @@ def check_sound(real, engine, event):
                 ways.setdefault(syncs, []).append((action, sound))
     for syncs, sounds in ways.items():
         takes = (listen(real, engine, event, syncs, attempt) for attempt in range(12))
+        if all(sum(value(each, "Volume") for each in real.line(sound)) <= -96 for _, sound in sounds):
+            assert np.abs(next(takes)[0]).max() < 1e-4
+            covered["turned down"] = 1
+            continue
         take = next((each for each in takes if np.abs(each[0]).max() > 1e-4), None)
         assert take, (event.get("Name"), [each.get("Name") for each in syncs])
         covered["heard"] = 1
@@ -104,66 +108,53 @@ def listen(real, engine, event, syncs, attempt):
     pieces = [hear(engine, RATE // 2)]
     while not playing.done and len(pieces) < 12:
         pieces.append(hear(engine, RATE // 2))
-    return np.concatenate(pieces), starts, playing.done
+    # The values in the XML are those for the parameters' defaults.
+    return np.concatenate(pieces), starts if attempt < 6 else [], playing.done
 
 
 def check_values(real, sounds, samples, starts, is_done):
-    """Where one sound played, and no curve or effect is in its way, compare it with its file."""
-    if len(starts) != 1:
+    """Where one sound played, compare its loop count, its pitch and its level with its file."""
+    meant = [pair for pair in sounds if len(starts) == 1 and is_meant(real, starts[0].sound, pair[1])]
+    if len(meant) != 1:
         return Counter()
-    covered = Counter()
-    for action, sound in sounds:
-        files = list(real.sources(sound))
-        if sound.tag != "Sound" or len(files) != 1 or not is_meant(starts[0].sound, sound, files[0][1]):
-            continue
-        (source, path), line, buses = files[0], list(real.line(sound)), real.buses(sound)
-        driven = {name for each in line + buses for name in driven_properties(each)}
-        audio, rate = soundfile.read(path, always_2d=True)
-        end = value(source, "TrimEnd", -1)
-        audio = audio[
-            max(round(value(source, "TrimBegin") * rate), 0) : round(end * rate) if end > 0 else None
-        ]
-        passes = 1
-        if value(sound, "IsLoopingEnabled", False):
-            passes = math.inf if value(sound, "IsLoopingInfinite", True) else value(sound, "LoopCount", 2)
-            covered["loops"] = 1
-            assert (starts[0].duration == math.inf) == (passes == math.inf) != is_done
-        if "Pitch" in driven or passes == math.inf:
-            continue
-        low, high = np.sum([spread(each, "Pitch") for each in line + buses], axis=0)
-        cents = 1200 * math.log2(passes * len(audio) / rate / starts[0].duration)
-        assert low - 2 <= cents <= high + 2, sound.get("Name")
-        covered["pitches"] = 1
-        covered["shifted"] = int(low != 0 or high != 0)
-        if is_done and is_plain(real, action, sound, source, line, buses, driven):
-            terms = [spread(each, "Volume") for each in line + buses]
-            gains = sum(value(each, name) for each in line + buses for name in ("MakeUpGain", "BusVolume"))
-            low, high = np.sum(terms, axis=0) + gains + value(source, "VolumeOffset")
-            energy = passes * np.sum(audio**2) / rate * 2 ** (-cents / 1200)
-            level = decibels(math.sqrt(np.sum(samples.astype(float) ** 2) / RATE / energy))
-            assert low - 0.5 <= level <= high + 0.5, sound.get("Name")
-            covered["levels"] = 1
+    (action, sound), duration = meant[0], starts[0].duration
+    source, path = next(real.sources(sound))
+    audio, rate = soundfile.read(path, always_2d=True)
+    start, end = (round(value(source, name) * rate) for name in ("TrimBegin", "TrimEnd"))
+    audio = audio[max(start, 0) : end if end > 0 else None]
+
+    passes = 1
+    if value(sound, "IsLoopingEnabled", False):
+        passes = math.inf if value(sound, "IsLoopingInfinite", True) else value(sound, "LoopCount", 2)
+    assert (duration == math.inf) == (passes == math.inf), sound.get("Name")
+    covered = Counter(loops=int(passes > 1))
+    if passes == math.inf:
+        assert not is_done
+        return covered
+
+    cents = 1200 * math.log2(passes * len(audio) / rate / duration)
+    if pitch := real.total(sound, "Pitch"):
+        assert pitch[0] - 2 <= cents <= pitch[1] + 2, sound.get("Name")
+        covered += Counter(pitches=1, shifted=int(any(pitch)))
+    volume = real.total(sound, "Volume", "MakeUpGain", "BusVolume", "OutputBusVolume")
+    is_faded = value(action, "FadeTime") or any(value(source, f"Fade{way}Duration") for way in ("In", "Out"))
+    if volume and is_done and not is_faded and not real.is_coloured(sound, np.abs(samples).max()):
+        played = energy(audio, rate * 2 ** (cents / 1200))
+        level = decibels(math.sqrt(energy(samples, RATE) / (passes * played)))
+        assert volume[0] - 0.5 <= level - value(source, "VolumeOffset") <= volume[1] + 0.5, sound.get("Name")
+        covered["levels"] = 1
     return covered
 
 
-def is_meant(name, sound, path):
-    return name.lower() in (sound.get("Name").lower(), path.stem.lower()) or name.endswith(f"/{path.name}")
+def energy(samples, rate):
+    """Up to 12 kHz only, since lossy codecs and resampling cut off the top."""
+    frames = 2 * len(samples)
+    power = np.abs(np.fft.fft(samples.astype(float), frames, axis=0)) ** 2
+    return power[np.abs(np.fft.fftfreq(frames, 1 / rate)) < 12_000].sum() / frames / rate
 
 
-def driven_properties(element):
-    older = element.findall("PropertyList/Property[RTPCList]")
-    newer = element.findall("ObjectLists/ObjectList/Reference/Local/RTPC/PropertyList/Property")
-    return [each.get("Name") for each in older] + [each.get("Value") for each in newer]
-
-
-def is_plain(real, action, sound, source, line, buses, driven):
-    effects = [real.in_force(sound, "OverrideEffect"), *buses]
-    return not (
-        driven
-        or any(any(spread(each, name)) for each in line + buses for name in ("Lowpass", "Highpass"))
-        or any(each.find("ReferenceList/Reference[@PluginName]") is not None for each in effects)
-        or any(each.find("ObjectLists/ObjectList[@Name='Effects']") is not None for each in effects)
-        or any(real.target(each, "UserAuxSend0") is not None for each in line + buses)
-        or any(value(source, name) for name in ("FadeInDuration", "FadeOutDuration"))
-        or value(action, "FadeTime")
-    )
+def is_meant(real, name, sound):
+    files = [path for _, path in real.sources(sound)]
+    if sound.tag != "Sound" or len(files) != 1:
+        return False
+    return name in (sound.get("Name"), files[0].relative_to(real.folder).as_posix())
