@@ -119,7 +119,7 @@ class Real:
         return points.get(value(parameter, "InitialValue", 50))
 
     def is_coloured(self, sound, peak):
-        """Say whether a filter, an effect or a send is in the way. A limiter is not, well under its ceiling."""
+        """Say whether a filter, an effect or a send is in the way. A limiter well above the peak is not."""
         buses = self.buses(sound)
         harmless = {"Wwise Meter", *(["Wwise Peak Limiter"] if peak < 0.7 else [])}
         effects = {
