@@ -1,6 +1,7 @@
 """Usage: python -m benchmarks [NAME ...]"""
 
 import importlib
+import importlib.util
 import platform
 import sys
 
@@ -24,10 +25,8 @@ NAMES = (
 
 def main() -> int:
     names = sys.argv[1:] or NAMES
-    if unknown := set(names) - set(NAMES):
-        print(
-            f"unknown benchmark {', '.join(sorted(unknown))}; choose from {', '.join(NAMES)}", file=sys.stderr
-        )
+    if unknown := [name for name in names if not importlib.util.find_spec(f"benchmarks.{name}")]:
+        print(f"unknown benchmark {', '.join(unknown)}; choose from {', '.join(NAMES)}", file=sys.stderr)
         return 2
     # OpenAL Soft needs its own libstdc++, so it goes in before numpy brings the system's.
     openal.load_library()
@@ -43,4 +42,5 @@ def main() -> int:
     return 1 if misses else 0
 
 
-sys.exit(main())
+if __name__ == "__main__":
+    sys.exit(main())
