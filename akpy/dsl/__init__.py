@@ -4,7 +4,7 @@ Text goes through `source`, `scanner`, `braces` and `parser` to the generic tree
 modules under `kinds` give that tree its meaning.
 """
 
-from akpy.dsl.kinds.music.segments import cue_key, exit_key
-from akpy.dsl.loader import Loaded, load_project
-
-__all__ = ["Loaded", "cue_key", "exit_key", "load_project"]
+from akpy.dsl.kinds.music.segments import cue_key as cue_key
+from akpy.dsl.kinds.music.segments import exit_key as exit_key
+from akpy.dsl.loader import Loaded as Loaded
+from akpy.dsl.loader import load_project as load_project

@@ -1,6 +1,4 @@
 """A character's breathing."""
 
-from playdead.voice.breath import Breath
-from playdead.voice.sequencer import VoiceSequencer
-
-__all__ = ["Breath", "VoiceSequencer"]
+from playdead.voice.breath import Breath as Breath
+from playdead.voice.sequencer import VoiceSequencer as VoiceSequencer

@@ -1,6 +1,7 @@
 """Finds dropouts, clicks, repeated blocks and clipping in a recording."""
 
-from akpy.profiler.glitches.recording import Recording
-from akpy.profiler.glitches.scan import KINDS, Glitch, scan, time_text
-
-__all__ = ["KINDS", "Glitch", "Recording", "scan", "time_text"]
+from akpy.profiler.glitches.recording import Recording as Recording
+from akpy.profiler.glitches.scan import KINDS as KINDS
+from akpy.profiler.glitches.scan import Glitch as Glitch
+from akpy.profiler.glitches.scan import scan as scan
+from akpy.profiler.glitches.scan import time_text as time_text
