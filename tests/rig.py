@@ -1,14 +1,12 @@
 """Builds small projects from text and known signals, and plays them offline."""
 
-import io
 import itertools
-import struct
 
 import numpy as np
-import soundfile
 
 import akpy
 from akpy.mixer.state import Strip, Voice
+from benchmarks.wav import Wav
 
 RATE = 48_000
 
@@ -67,36 +65,6 @@ def runs(samples, digits=3):
     """Return (level, length) for each stretch of equal samples."""
     levels = np.round(samples.astype(np.float64), digits) + 0.0
     return [(float(level), len(list(group))) for level, group in itertools.groupby(levels)]
-
-
-class Wav:
-    """Samples with all else that a file can say. A bare array is a float file at 48 kHz."""
-
-    def __init__(self, samples, rate=RATE, subtype="FLOAT", markers=(), loop=None):
-        self.samples, self.rate, self.subtype, self.markers, self.loop = samples, rate, subtype, markers, loop
-
-    def write(self, path):
-        # Given a path, soundfile would wait for the disk.
-        soundfile.write(file := io.BytesIO(), self.samples, self.rate, self.subtype, format="WAV")
-        chunks = b""
-        if self.markers:
-            cues = (
-                struct.pack("<II4sIII", n, 0, b"data", 0, 0, at) for n, (at, _) in enumerate(self.markers)
-            )
-            labels = (
-                _chunk(b"labl", struct.pack("<I", n) + name.encode() + b"\0")
-                for n, (_, name) in enumerate(self.markers)
-            )
-            chunks += _chunk(b"cue ", struct.pack("<I", len(self.markers)) + b"".join(cues))
-            chunks += _chunk(b"LIST", b"adtl" + b"".join(labels))
-        if self.loop:
-            first, end = self.loop
-            chunks += _chunk(b"smpl", struct.pack("<15I", *[0] * 7, 1, 0, 0, 0, first, end - 1, 0, 0))
-        path.write_bytes(_chunk(b"RIFF", file.getvalue()[8:] + chunks))
-
-
-def _chunk(tag, body):
-    return tag + struct.pack("<I", len(body)) + body + b"\0" * (len(body) % 2)
 
 
 def build_project(folder, text, **signals):

@@ -13,9 +13,11 @@ from akpy.capture.reader import Capture, read_capture
 from akpy.engine.capturing.listening import start_listening
 from akpy.model.events import Target, TargetKind
 from akpy.profiler.replay import Replay
+from benchmarks.endurance.game import Game
+from benchmarks.endurance.project import SIGNALS, project_text
 from tests.capture.runs import assert_replays_as_recorded, fields, replayed
-from tests.engine import stress
 from tests.engine.music import test_stress as music
+from tests.engine.stress import render_without_director
 from tests.rig import RATE, Wav, build_project, dc, hear, noise, open_engine, plateaus, play
 
 LIVE = {"offline": False, "device": "none"}
@@ -54,8 +56,8 @@ def path(tmp_path):
 
 @pytest.mark.parametrize(("seed", "block_size", "is_live"), [(0, 256, False), (6, 384, True)])
 def test_random_play_replays_exactly(tmp_path, path, seed, block_size, is_live):
-    text = stress.project_text(seed, "codec = pcm" if is_live else None)
-    banks = build_project(tmp_path, text, **stress.SIGNALS)
+    text = project_text(seed, "codec = pcm" if is_live else None)
+    banks = build_project(tmp_path, text, **SIGNALS)
     options = {
         "seed": None,
         "channels": 2,
@@ -65,9 +67,7 @@ def test_random_play_replays_exactly(tmp_path, path, seed, block_size, is_live):
     }
     with open_engine(banks, capture=path, **options) as engine:
         recording = engine.record_output(tmp_path / "heard.wav")
-        stress.Game(engine, seed, (lambda frames: busy(frames / RATE / 2)) if is_live else engine.render).run(
-            400
-        )
+        Game(engine, seed, (lambda frames: busy(frames / RATE / 2)) if is_live else engine.render).run(400)
     assert_replays_as_recorded(path, recording)
 
 
@@ -239,7 +239,7 @@ def test_a_starved_stream_is_named(tmp_path, path):
         build_project(tmp_path, text, a=Wav(noise(6 * RATE), subtype="PCM_16")), capture=path
     ) as engine:
         play(engine, 256)
-        stress.render_without_director(engine, 5 * RATE)
+        render_without_director(engine, 5 * RATE)
         hear(engine, 256)
     assert fields(read_capture(path), "stream", "sound change") == [("s", "opened"), ("s", "starved")]
     assert "a stream starved" in Replay(read_capture(path)).doubts[0]

@@ -4,7 +4,9 @@ import random
 import numpy as np
 import pytest
 
-from tests.engine.stress import SIGNALS, Game, lag_behind, project_text, render_without_director
+from benchmarks.endurance.game import Game
+from benchmarks.endurance.project import SIGNALS, project_text
+from tests.engine.stress import lag_behind, render_without_director
 from tests.rig import free_strips, free_voice_slots, hear
 
 
