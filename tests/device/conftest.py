@@ -1,11 +1,9 @@
 import sys
-import tempfile
-from pathlib import Path
 
 import pytest
 
+from benchmarks.sink import PACKAGES, missing_tools, running_sink
 from tests.device.fake import FakeSoundDevice
-from tests.device.sink import PACKAGES, Sink, missing_tools
 
 
 @pytest.fixture
@@ -23,11 +21,5 @@ def fake(monkeypatch):
 def sink():
     if missing := missing_tools():
         pytest.skip(f"needs {', '.join(missing)} (on Debian: {PACKAGES})")
-    # Not under tmp_path, as the path of a socket must be short.
-    with tempfile.TemporaryDirectory() as folder:
-        sink = Sink(Path(folder))
-        try:
-            sink.start()
-            yield sink
-        finally:
-            sink.stop()
+    with running_sink() as sink:
+        yield sink

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from tests.device.sink import wait_until
+from benchmarks.sink import wait_until
 from tests.rig import RATE, hear, open_engine
 from tests.system.children import output_of
 

@@ -6,9 +6,9 @@ import pytest
 
 import akpy
 from akpy.engine.output import affinity
+from benchmarks.sink import wait_until
 from tests.cli import command
 from tests.device.fake import Card
-from tests.device.sink import wait_until
 from tests.rig import build_project, dc, open_engine, tone
 
 

@@ -8,8 +8,8 @@ import time
 import pytest
 
 from akpy.mixer.native import load_library
+from benchmarks.sink import wait_until
 from tests.device.listening import best_of_three
-from tests.device.sink import wait_until
 from tests.rig import CENTRE, build_project, fit_tone, tone
 from tests.shared import ROOT
 

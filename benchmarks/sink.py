@@ -1,16 +1,19 @@
-"""A real sound server for tests: a private PulseAudio with a null sink, and a recorder on it."""
+"""A real sound server: a private PulseAudio with a null sink, and a recorder on it."""
 
 import ctypes.util
 import os
 import shutil
 import subprocess
+import tempfile
 import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
-from tests.rig import RATE
+from benchmarks.projects import RATE
 
 PACKAGES = "libportaudio2 pulseaudio pulseaudio-utils libasound2-plugins"
 
@@ -22,7 +25,7 @@ _ALSA_CONFIGURATION = (
 )
 
 
-def missing_tools():
+def missing_tools() -> list[str]:
     missing = [tool for tool in ("pulseaudio", "pactl", "parec") if not shutil.which(tool)]
     if not ctypes.util.find_library("portaudio"):
         missing.append("PortAudio")
@@ -31,17 +34,18 @@ def missing_tools():
     return missing
 
 
-def wait_until(condition, what, seconds=20):
+def wait_until(condition: Callable[[], object], what: str, seconds: float = 20) -> None:
     deadline = time.monotonic() + seconds
     while not condition():
-        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"gave up waiting for {what}")
         time.sleep(0.01)
 
 
 class Sink:
     """Stereo at 48 kHz unless told. It is the default device of a process that is given `environment`."""
 
-    def __init__(self, folder):
+    def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._socket = folder / "socket"
         address = f"unix:{self._socket}"
@@ -54,9 +58,8 @@ class Sink:
             "PULSE_COOKIE": str(folder / "cookie"),
             "PULSE_SERVER": address,
         }
-        self._server = None
 
-    def start(self, rate=RATE, speakers=_STEREO):
+    def start(self, rate: int = RATE, speakers: Sequence[str] = _STEREO) -> None:
         self._format = (
             f"format=float32le rate={rate} channels={len(speakers)} channel_map={','.join(speakers)}"
         )
@@ -80,15 +83,15 @@ class Sink:
         )
         wait_until(self._socket.exists, "PulseAudio to start")
 
-    def signal(self, number):
+    def signal(self, number: int) -> None:
         self._server.send_signal(number)
 
-    def stop(self):
+    def stop(self) -> None:
         self._server.kill()
         self._server.wait()
 
     @contextmanager
-    def recording(self):
+    def recording(self) -> Iterator[Callable[[], NDArray[np.float32]]]:
         """Give a function that returns, once the block is over, all that was played within it."""
         path = self._folder / "recording.raw"
         options = ["--device=test.monitor", *(f"--{word}" for word in self._format.replace("_", "-").split())]
@@ -109,3 +112,15 @@ class Sink:
         finally:
             recorder.terminate()
             recorder.wait()
+
+
+@contextmanager
+def running_sink() -> Iterator[Sink]:
+    # In a folder of its own, as the path of a socket must be short.
+    with tempfile.TemporaryDirectory() as folder:
+        sink = Sink(Path(folder))
+        try:
+            sink.start()
+            yield sink
+        finally:
+            sink.stop()
