@@ -6,6 +6,7 @@ import numpy as np
 
 import akpy
 from akpy.mixer.state import Strip, Voice
+from benchmarks.remains import length_of_list
 from benchmarks.wav import Wav
 
 RATE = 48_000
@@ -115,15 +116,8 @@ def plateaus(samples, shortest=20):
 
 def free_voice_slots(mixer):
     """Count the slots on the free list of a `MixerHost`."""
-    return _length_of_list(Voice, mixer.state.free_voices)
+    return length_of_list(Voice, mixer.state.free_voices)
 
 
 def free_strips(mixer):
-    return _length_of_list(Strip, mixer.state.free_strips)
-
-
-def _length_of_list(kind, address):
-    count = 0
-    while address:
-        count, address = count + 1, kind.from_address(address).next
-    return count
+    return length_of_list(Strip, mixer.state.free_strips)

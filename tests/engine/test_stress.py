@@ -6,19 +6,16 @@ import pytest
 
 from benchmarks.endurance.game import Game
 from benchmarks.endurance.project import SIGNALS, project_text
+from benchmarks.remains import remains
 from tests.engine.stress import lag_behind, render_without_director
-from tests.rig import free_strips, free_voice_slots, hear
+from tests.rig import hear
 
 
 def assert_nothing_is_left(game):
     game.wind_down()
-    stats, director = game.engine.stats(), game.engine._core.director
     assert sorted(end.playing_id for end in game.ends) == [post.id for post in game.posts]
-    assert (stats.instances, stats.real_voices, stats.virtual_voices, stats.media_bytes) == (0, 0, 0, 0)
-    assert not (director.stage.subjects or director.stage.listening or director.stage.hungry)
-    assert free_voice_slots(director.mixer) == director.mixer.voice_slots
-    assert free_strips(director.mixer) == director.mixer.strips
-    assert not (director.stage.ringing or stats.contained or stats.streams or director.streams.is_busy)
+    assert {name: count for name, count in remains(game.engine).items() if count} == {}
+    assert game.engine.stats().contained == 0
 
 
 @pytest.fixture
