@@ -73,6 +73,7 @@ def cache_folder() -> Path:
 
 def cache_file() -> Path:
     key = hashlib.sha256(repr((llvmlite.__version__, llvm.get_process_triple(), processor())).encode())
+    key.update(bytes([checks_bounds()]))
     for source in _sources("akpy.mixer"):
         key.update(source)
     return cache_folder() / f"mixer-{key.hexdigest()[:24]}.bin"
@@ -154,6 +155,11 @@ def processor() -> tuple[str, str]:
         except RuntimeError:
             features = ""
     return name or llvm.get_host_cpu_name(), features
+
+
+def checks_bounds() -> bool:
+    """Whether numba's own variable asks for kernels that trap at an index outside an array of a record."""
+    return os.environ.get("NUMBA_BOUNDSCHECK") == "1"
 
 
 def _sources(package: str) -> list[bytes]:

@@ -25,6 +25,7 @@ from numba.extending import (
 )
 
 from akpy.mixer.layout import Null, Ptr, Record, f32, hints_of, i16, i32, stored_as, ulong
+from akpy.mixer.native import checks_bounds
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -37,19 +38,25 @@ _BYTES = ir.IntType(8).as_pointer()
 
 
 class Pointer(types.Type):
-    """A pointer to `item`, which is a record, a scalar's annotation, or None for anything."""
+    """A pointer to `item`, which is a record, a scalar's annotation, or None for anything.
 
-    def __init__(self, item: Any) -> None:
-        self.item = item
-        super().__init__(f"Ptr[{stored_as(item).__name__ if item else 'any'}]")
+    With bounds checks, one to an array in a record has its `length`, until it is moved or passed on.
+    """
+
+    def __init__(self, item: Any, length: int | None = None) -> None:
+        self.item, self.length = item, length
+        super().__init__(f"Ptr[{stored_as(item).__name__ if item else 'any'}]{length or ''}")
 
     def can_convert_to(self, context: Any, other: Any) -> Any:
         if isinstance(other, Pointer):
-            if self.item is None:
+            if other.length is None and self.item in (None, other.item):
                 return Conversion.safe
             if other.item is None:
                 return Conversion.unsafe
         return None
+
+    def unify(self, context: Any, other: Any) -> Any:
+        return Pointer(self.item) if isinstance(other, Pointer) and other.item in (None, self.item) else None
 
 
 register_model(Pointer)(models.OpaqueModel)
@@ -174,6 +181,9 @@ def _field_type(pointer: Pointer, name: str) -> Any:
         return None
     if pointer.item not in _FIELD_TYPES:
         _FIELD_TYPES[pointer.item] = {key: numba_type(hint) for key, hint in hints_of(pointer.item).items()}
+        for key, kind, *_ in pointer.item._fields_ if checks_bounds() else ():
+            if issubclass(kind, ctypes.Array):
+                _FIELD_TYPES[pointer.item][key] = Pointer(_FIELD_TYPES[pointer.item][key].item, kind._length_)
     return _FIELD_TYPES[pointer.item].get(name)
 
 
@@ -213,6 +223,10 @@ def _size_of(pointer: Pointer) -> Any:
 
 
 def _add(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    if length := signature.args[0].length:
+        with builder.if_then(builder.icmp_unsigned(">=", arguments[1], ir.IntType(64)(length)), likely=False):
+            trap = ir.FunctionType(ir.VoidType(), ())
+            builder.call(builder.module.declare_intrinsic("llvm.trap", (), trap), ())
     return offset_by(builder, arguments[0], builder.mul(arguments[1], _size_of(signature.args[0])))
 
 
@@ -249,7 +263,7 @@ def _declare_copy(stub: F) -> F:
 
 
 _INDEXED = (Pointer, types.Integer)
-declare(operator.add, _INDEXED, lambda p, _: p(p, types.int64), _add)
+declare(operator.add, _INDEXED, lambda p, _: Pointer(p.item)(p, types.int64), _add)
 declare(operator.getitem, _INDEXED, lambda p, _: numba_type(p.item)(p, types.int64), _get_item)
 declare(
     operator.setitem,
