@@ -83,6 +83,13 @@ class Sink:
         )
         wait_until(self._socket.exists, "PulseAudio to start")
 
+    def add(self, name: str) -> dict[str, str]:
+        """Give the server another sink, and return the environment in which that is the default device."""
+        module = ["module-null-sink", f"sink_name={name} {self._format} norewinds=1"]
+        for command in ["load-module", *module], ["set-default-sink", "test"]:
+            subprocess.check_output(["pactl", *command], env=os.environ | self.environment)
+        return self.environment | {"PULSE_SINK": name}
+
     def signal(self, number: int) -> None:
         self._server.send_signal(number)
 
@@ -91,10 +98,13 @@ class Sink:
         self._server.wait()
 
     @contextmanager
-    def recording(self) -> Iterator[Callable[[], NDArray[np.float32]]]:
+    def recording(self, name: str = "test") -> Iterator[Callable[[], NDArray[np.float32]]]:
         """Give a function that returns, once the block is over, all that was played within it."""
-        path = self._folder / "recording.raw"
-        options = ["--device=test.monitor", *(f"--{word}" for word in self._format.replace("_", "-").split())]
+        path = self._folder / f"{name}.raw"
+        options = [
+            f"--device={name}.monitor",
+            *(f"--{word}" for word in self._format.replace("_", "-").split()),
+        ]
         channels, frame_bytes = self._channels, 4 * self._channels
         with path.open("wb") as file:
             recorder = subprocess.Popen(
