@@ -23,8 +23,8 @@ _ROUND_WITHOUT_WAITING = 64
 _ROUND_WHEN_DEAF = 500
 
 # Two writes can get the same time if they are this close.
-_FINE_GRAIN_NS = 16_000_000
-_COARSE_GRAIN_NS = 2_000_000_000
+FINE_GRAIN_NS = 16_000_000
+COARSE_GRAIN_NS = 2_000_000_000
 
 
 class Stamp(NamedTuple):
@@ -46,7 +46,7 @@ class Stamp(NamedTuple):
     @property
     def is_young(self) -> bool:
         """Say whether a further write might leave the stamp as it is."""
-        grain = _FINE_GRAIN_NS if self.modified_ns % 10**9 else _COARSE_GRAIN_NS
+        grain = FINE_GRAIN_NS if self.modified_ns % 10**9 else COARSE_GRAIN_NS
         return abs(time.time_ns() - self.modified_ns) < grain
 
 

@@ -1,7 +1,7 @@
 """Reading, making and encoding all the audio of a project."""
 
 import hashlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from attrs import Factory, evolve, frozen
@@ -37,8 +37,17 @@ def no_progress(stage: str, done: int, total: int) -> None:
     pass
 
 
-def read_audio(folder: Path, sounds: Iterable[Sound], store: Store | None, progress: Progress) -> Audio:
-    """Make what `store` does not know, and leave it there. Without a store nothing is encoded."""
+def read_audio(
+    folder: Path,
+    sounds: Iterable[Sound],
+    store: Store | None,
+    progress: Progress,
+    sources: Mapping[str, bytes] | None = None,
+) -> Audio:
+    """Make what `store` does not know, and leave it there. Without a store nothing is encoded.
+
+    `sources` has the `Entry.source` of files that are known to be unchanged.
+    """
     users: dict[str, list[Sound]] = {}
     for sound in sorted(sounds, key=lambda sound: sound.file):
         users.setdefault(sound.file, []).append(sound)
@@ -47,6 +56,10 @@ def read_audio(folder: Path, sounds: Iterable[Sound], store: Store | None, progr
     def read(file: str) -> dict[str, Entry] | str:
         tone = users[file][0].tone
         ways = {media_key(file, sound.storage): sound.storage for sound in users[file]}
+        if store and sources and file in sources:
+            stored = {key: store.made_from(sources[file], storage) for key, storage in ways.items()}
+            if all(stored.values()):
+                return {key: evolve(entry, file=file) for key, entry in stored.items() if entry}
         try:
             with budget.reserve(round(tone.seconds * _TONE_BYTES) if tone else _memory_for(folder / file)):
                 origin = tone or _bytes_of(folder / file)
@@ -72,7 +85,6 @@ def read_audio(folder: Path, sounds: Iterable[Sound], store: Store | None, progr
 def _entries(
     file: str, origin: Tone | bytes, ways: dict[str, Storage], store: Store | None
 ) -> dict[str, Entry]:
-    # Sizes and times can stay the same through an edit, so only the bytes tell that a file is unchanged.
     hasher = hashlib.sha256(REVISION.to_bytes(4, "little"))
     hasher.update(schema.dumps(origin) if isinstance(origin, Tone) else origin)
     source = hasher.digest()

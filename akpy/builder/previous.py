@@ -1,5 +1,6 @@
-"""What the last build left in the output folder. The banks are the only record of it."""
+"""What the last build left in the output folder."""
 
+from collections.abc import Container
 from pathlib import Path
 
 from akpy.bank.editions import bank_path
@@ -10,13 +11,14 @@ from akpy.model.project import INIT_BANK, Init
 
 
 class PreviousBuild:
-    def __init__(self, out: Path, init: Init | None = None) -> None:
-        wanted = [bank_path(out, listing.name) for listing in init.banks] if init else []
+    def __init__(self, out: Path, init: Init | None = None, ignored: Container[str] = ()) -> None:
+        """The banks that are `ignored` are not opened."""
+        wanted = {bank_path(out, listing.name): listing.name for listing in init.banks} if init else {}
 
         #: The banks that the old Init lists, and `init` does not.
         self.dropped = sorted(set(_listed_banks(out)) - set(wanted))
 
-        paths = wanted + self.dropped
+        paths = [path for path, name in wanted.items() if name not in ignored] + self.dropped
         with in_parallel(_survey_if_intact, paths) as surveys:
             #: The banks of which every byte has been verified.
             self.intact = {path: found for path, found in zip(paths, surveys, strict=True) if found}

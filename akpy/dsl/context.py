@@ -66,5 +66,7 @@ class Context:
         self.graphs: dict[str, DraftGraph] = {}
         #: Checks that need definitions which may not have been read yet. Each may raise `Fault`.
         self.deferred: list[Callable[[], None]] = []
+        #: Says whether an event is listed by a bank that is not being read.
+        self.is_listed: Callable[[str], bool] = lambda event: False
         #: How often each key has been asked for, to tell unnamed siblings apart.
         self.key_counts: Counter[str] = Counter()

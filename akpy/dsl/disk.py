@@ -58,6 +58,11 @@ class Disk:
             self._listings[folder] = list_folder(folder)
         return self._listings[folder]
 
+    @property
+    def folders(self) -> list[Path]:
+        """Those that have been listed."""
+        return list(self._listings)
+
     def subfolders(self, folder: Path) -> list[Path]:
         return [folder / name for name in sorted(self.listing(folder)[0].names) if not name.startswith(".")]
 

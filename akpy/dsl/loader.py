@@ -37,7 +37,7 @@ def load_project(folder: Path) -> Loaded:
 
     Faults in the files become diagnostics. `AkError` is raised only when there is no project at all.
     """
-    return _load(Disk(Path(folder)), lambda path, data: parse(str(path), data))
+    return load_from(Disk(Path(folder)), lambda path, data: parse(str(path), data))
 
 
 class Reloader:
@@ -57,7 +57,7 @@ class Reloader:
         if self._disk.moved:
             self._memory.forget_paths(self._disk.moved)
             self._disk.moved = set()
-        return _load(self._disk, self.parsed, self._memory, notes)
+        return load_from(self._disk, self.parsed, self._memory, notes)
 
     def parsed(self, path: Path, data: bytes) -> Document:
         """Its tokens may move at the next load."""
@@ -66,8 +66,15 @@ class Reloader:
         return self._splicers[path].parse(data)
 
 
-def _load(disk: Disk, parser: _Parser, memory: Memory | None = None, notes: Notes | None = None) -> Loaded:
+def load_from(
+    disk: Disk,
+    parser: _Parser,
+    memory: Memory | None = None,
+    notes: Notes | None = None,
+    is_listed: Callable[[str], bool] = lambda event: False,
+) -> Loaded:
     context = Context(disk.folder, notes)
+    context.is_listed = is_listed
     context.files = RememberedFiles(disk, context.report)
     with collector_paused():
         items = [item for path in disk.sources() for item in _read_source(disk, path, parser, context.report)]

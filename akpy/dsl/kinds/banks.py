@@ -47,7 +47,8 @@ def in_order(context: Context) -> tuple[BankListing, ...]:
     """
     banks = {bank.name: bank.events for bank in context.banks.in_order()}
     listed = {event for events in banks.values() for event in events}
-    if unlisted := [event.name for event in context.events.in_order() if event.name not in listed]:
+    names = (event.name for event in context.events.in_order())
+    if unlisted := [name for name in names if name not in listed and not context.is_listed(name)]:
         banks[DEFAULT_BANK] = (*banks.get(DEFAULT_BANK, ()), *unlisted)
     events, objects = context.events.definitions, context.objects.definitions
     if not (context.graphs or any(isinstance(each, Segment) and each.posts for each in objects.values())):
