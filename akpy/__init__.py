@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from akpy.engine.objects import Bus, GameObject
     from akpy.engine.placing import Listener
     from akpy.engine.playing import Playing
+    from akpy.preparing import prepare
 
 __all__ = [
     "AkError",
@@ -37,11 +38,13 @@ __all__ = [
     "Stats",
     "build",
     "get_id",
+    "prepare",
 ]
 
 # Imported on first use: a game needs no builder, and `akpy check` no mixer.
 _HOMES = {
     "build": "akpy.builder",
+    "prepare": "akpy.preparing",
     **dict.fromkeys(
         ("BeatInfo", "CueInfo", "EndInfo", "LoadInfo", "MarkerInfo", "StartInfo"), "akpy.engine.callbacks"
     ),

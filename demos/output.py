@@ -127,9 +127,7 @@ def needing_extra(extra: str, package: str) -> Iterator[None]:
     try:
         yield
     except ImportError as error:
-        raise akpy.AkError(
-            f'--{extra} needs {package} ({error}); run: pip install "akpy-audio[{extra}]"'
-        ) from None
+        raise akpy.AkError(f"--{extra} needs {package} ({error}); run: pip install {package}") from None
 
 
 def check_writable(path: Path | None) -> None:

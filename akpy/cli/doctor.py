@@ -42,10 +42,11 @@ def _audio_lines() -> Iterator[str]:
 
 
 def _cache_lines() -> Iterator[str]:
-    from akpy.mixer.native import cache_file, read_cache
+    from akpy.mixer.native import MIXER
+    from akpy.native.processors import processor
 
-    path = cache_file()
-    if read_cache(path):
+    path = MIXER.cache_file(processor())
+    if MIXER.kept():
         yield f"Compile cache: ok, {path}"
     elif not is_writable(path.parent):
         yield f"Compile cache: not writable, {path.parent}"

@@ -53,7 +53,7 @@ def _drawer(plot: Path) -> "Callable[[Path, Recording, list[Glitch]], None]":
     try:
         from akpy.profiler.glitches.plot import draw
     except ImportError as error:
-        raise AkError(f'--plot needs matplotlib ({error}); run: pip install "akpy-audio[plot]"') from None
+        raise AkError(f"--plot needs matplotlib ({error}); run: pip install matplotlib") from None
     return draw
 
 

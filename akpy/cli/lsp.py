@@ -30,7 +30,7 @@ from akpy.model.errors import AkError
 def lsp(projects: tuple[Path, ...], nodes: tuple[str, ...]) -> int:
     """Serve an editor over standard input and output, by the Language Server Protocol."""
     if find_spec("pygls") is None:
-        raise AkError("the language server needs its extra; install it with: pip install 'akpy-audio[lsp]'")
+        raise AkError('the language server needs pygls; run: pip install "pygls>=2,<3"')
     for folder in projects:
         if not folder.is_dir():
             raise AkError(f"--project {folder}: there is no such folder; give one that holds .ak files")

@@ -7,11 +7,12 @@ import time
 from akpy.graph.compiler.codegen import debug_text, release_text, timing_text
 from akpy.graph.compiler.inline import is_inline
 from akpy.graph.compiler.library import code_of
-from akpy.graph.compiler.machine import MachineCode, assemble, symbol_of
+from akpy.graph.compiler.machine import assemble, symbol_of
 from akpy.graph.plan import Port, State, plan_graph
 from akpy.graph.recording import Recording
 from akpy.mixer.ports import GraphHeader
 from akpy.model.graphs import Graph
+from akpy.native.linking import MachineCode
 
 #: Calls the address of a step with that of an instance.
 StepFunction = ctypes.CFUNCTYPE(None, ctypes.c_void_p)

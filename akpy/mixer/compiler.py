@@ -22,7 +22,9 @@ from akpy.mixer.kernels.source import read_span
 from akpy.mixer.kernels.tapping import describe, new_entry, tell
 from akpy.mixer.kernels.tree import refresh
 from akpy.mixer.kernels.unpacking import UNPACKING_ENTRIES
-from akpy.mixer.native import SYMBOL_PREFIX, target_machine
+from akpy.mixer.native import SYMBOL_PREFIX
+from akpy.native.linking import foreign_calls
+from akpy.native.processors import Processor, target_machine
 
 #: All that the audio thread may call. None of it allocates, locks or does I/O.
 C_LIBRARY = frozenset({"acos", "sqrt", "tan", "memcpy", "memmove", "memset"})
@@ -40,9 +42,9 @@ _NEVER_INLINE = (
 )
 
 
-def compile_module() -> Any:
+def compile_module(target: Processor) -> Any:
     """Return the optimised LLVM module of the whole mixer."""
-    machine = target_machine()
+    machine = target_machine(target)
     module = llvm.parse_assembly(LIBRARY.get_llvm_str())
     with global_compiler_lock:
         # numba's own helpers, such as that of `**`.
@@ -63,12 +65,6 @@ def compile_module() -> Any:
     if forbidden := foreign_calls(module) - C_LIBRARY:
         raise RuntimeError(f"the audio thread's code must not call {', '.join(sorted(forbidden))}")
     return module
-
-
-def foreign_calls(module: Any) -> set[str]:
-    """Return all that the module uses and does not define, but for LLVM's own intrinsics."""
-    values = (*module.functions, *module.global_variables)
-    return {value.name for value in values if value.is_declaration and not value.name.startswith("llvm.")}
 
 
 def _entry_points() -> Any:

@@ -20,4 +20,4 @@ def library_folders() -> dict[str, Path]:
         folders = {name: Path(nicegui.origin).parent / folder for name, folder in _FOLDERS.items()}
         if all(folder.is_dir() for folder in folders.values()):
             return folders
-    raise AkError("the studio needs its extra; install it with: pip install 'akpy-audio[studio]'")
+    raise AkError('the studio needs aiohttp and NiceGUI; run: pip install aiohttp "nicegui>=4.2,<5"')

@@ -9,7 +9,7 @@ function start() {
   client = new LanguageClient("akpy", "akpy", { command, args }, { documentSelector });
   client.start().catch(() => {
     vscode.window.showErrorMessage(
-      `Cannot start "${command}". Install akpy-audio[lsp], or give its path in the setting akpy.server.`,
+      `Cannot start "${command}". Install akpy with its extra "lsp", or give its path in the setting akpy.server.`,
     );
   });
 }

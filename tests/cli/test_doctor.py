@@ -1,4 +1,5 @@
-from akpy.mixer.native import cache_file
+from akpy.mixer.native import MIXER
+from akpy.native.processors import processor
 from tests.cli.command import akpy
 
 
@@ -15,10 +16,11 @@ def test_no_device_comes_with_its_cure(capsys, no_device, cache):
 
 
 def test_each_condition_of_the_cache_is_told(capsys, no_device, cache, monkeypatch):
-    assert f"Compile cache: ok, {cache_file()}\n" in akpy(capsys, "doctor").out
-    cache_file().write_bytes(cache_file().read_bytes()[:-1])
+    path = MIXER.cache_file(processor())
+    assert f"Compile cache: ok, {path}\n" in akpy(capsys, "doctor").out
+    path.write_bytes(path.read_bytes()[:-1])
     assert f"Compile cache: damaged, {cache}\n" in akpy(capsys, "doctor").out
-    cache_file().unlink()
+    path.unlink()
     assert f"Compile cache: empty, {cache}\n" in akpy(capsys, "doctor").out
     (cache / "file").touch()
     monkeypatch.setenv("AKPY_CACHE_DIR", str(cache / "file" / "cache"))

@@ -32,8 +32,8 @@ def test_a_failed_write_leaves_the_old_file(banks, tmp_path, monkeypatch):
         ({"trace": Path()}, "is a folder"),
         ({"plot": Path("missing/boy.png")}, "no folder missing"),
         ({"plot": Path("boy.jpg")}, r"ends in \.png"),
-        ({"plot": Path("boy.png")}, r"--plot needs matplotlib.*akpy-audio\[plot\]"),
-        ({"play": True}, r"--play needs pygame-ce.*akpy-audio\[play\]"),
+        ({"plot": Path("boy.png")}, r"--plot needs matplotlib.*pip install matplotlib"),
+        ({"play": True}, r"--play needs pygame-ce.*pip install pygame-ce"),
     ],
 )
 def test_what_cannot_be_done_is_refused_at_once(banks, options, message, capsys, monkeypatch):

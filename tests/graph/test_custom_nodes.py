@@ -150,7 +150,7 @@ def test_code_that_is_unsafe_on_the_audio_thread_is_refused(define, body, line, 
 
 def test_an_edit_to_a_node_or_to_what_it_uses_compiles_it_again_and_nothing_else_does(define, monkeypatch):
     compiled, compile_nodes = [], library._compile
-    monkeypatch.setattr(library, "_compile", lambda nodes: compiled.append(nodes) or compile_nodes(nodes))
+    monkeypatch.setattr(library, "_compile", lambda *job: compiled.append(job) or compile_nodes(*job))
 
     def version(own=1, helper=10, constant=100, imported=1000, comment=""):
         define(f"OFFSET = {imported}\ndef far():\n    return OFFSET", "game_tools")

@@ -113,4 +113,4 @@ def test_without_the_extra_it_says_how_to_install_it(capsys, monkeypatch):
     monkeypatch.setattr(sys.modules[lsp.callback.__module__], "find_spec", lambda name: None)
     status, out, err = akpy(capsys, "lsp")
     assert (status, out) == (1, "")
-    assert "pip install 'akpy-audio[lsp]'" in err
+    assert 'pip install "pygls>=2,<3"' in err

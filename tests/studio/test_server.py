@@ -133,7 +133,7 @@ def test_a_project_has_the_same_port_at_each_run_unless_that_is_taken(tmp_path):
 
 def test_without_the_extra_the_command_says_how_to_get_it(tmp_path, monkeypatch):
     monkeypatch.setattr(libraries, "find_spec", lambda name: None)
-    with pytest.raises(AkError, match=r"pip install 'akpy-audio\[studio\]'"):
+    with pytest.raises(AkError, match=r'pip install aiohttp "nicegui>=4.2,<5"'):
         studio.main([str(tmp_path)], standalone_mode=False)
 
 

@@ -1,12 +1,13 @@
 """Runs Python in a process of its own, and gives it a cache folder of its own."""
 
 import os
-import shutil
 import subprocess
 import sys
 
-from akpy.graph.compiler import library
-from akpy.mixer.native import cache_file, load_library
+from akpy.graph.compiler.library import built_in_unit
+from akpy.mixer.native import MIXER, load_library
+from akpy.native.cache import write_code
+from akpy.native.processors import processor
 from tests.shared import ROOT
 
 
@@ -32,10 +33,6 @@ def output_of(*arguments, **options):
 
 def warm_cache(folder):
     """Make `folder` a cache that holds the compiled mixer and nodes, and return its path as a string."""
-    load_library()
-    nodes = library.built_in_variants()
-    library.code_of(nodes[0])
-    folder.mkdir(parents=True)
-    for path in (cache_file(), library.cache_file(nodes)):
-        shutil.copy(path, folder)
+    for unit in (MIXER, built_in_unit()):
+        write_code(folder / unit.cache_file(processor()).name, unit.code())
     return str(folder)

@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 import soundfile
 
-from akpy.mixer.native import cache_file, read_cache
+from akpy.mixer.native import MIXER
+from akpy.native.cache import read_code
+from akpy.native.processors import processor
 from tests.rig import build_project, dc
 from tests.shared import ROOT
 from tests.system.children import output_of, python, warm_cache
@@ -41,8 +43,8 @@ def careless(count):
 found = foreign_calls(llvm.parse_assembly(careless.inspect_llvm())) - C_LIBRARY
 assert all(any(name.startswith(prefix) for name in found) for prefix in ("numba_gil", "NRT_", "Py"))
 
-def audited():
-    module = compile_module()
+def audited(target):
+    module = compile_module(target)
     assert not module.get_function("akpy_callback").is_declaration
     assert foreign_calls(module) <= C_LIBRARY <= {"acos", "sqrt", "tan", "memcpy", "memmove", "memset"}
     assert not re.search('@"?(numba_gil|NRT_|_?Py[A-Z_])', str(module))
@@ -54,9 +56,16 @@ main()
 """
 
 PRECOMPILED = """
-import pathlib, sys
+import attrs, pathlib, sys
 from akpy.mixer import native
-native._compile = lambda: native.read_cache(pathlib.Path(sys.argv[2]))
+from akpy.native.cache import read_code
+native.MIXER = attrs.evolve(native.MIXER, compile=lambda target: read_code(pathlib.Path(sys.argv[2])))
+"""
+
+WHERE = """
+from akpy.mixer.native import MIXER
+from akpy.native.processors import processor
+print(MIXER.cache_file(processor()))
 """
 
 
@@ -71,8 +80,7 @@ def test_an_edited_kernel_is_compiled_over_a_damaged_file_is_heard_and_never_loc
     line = "target[frame * channels + output] = row[frame]"
     assert line in kernel.read_text()
     kernel.write_text(kernel.read_text().replace(line, f"{line} * 0.5"))
-    where = "from akpy.mixer.native import cache_file; print(cache_file())"
-    new_file = Path(output_of("-c", where, **in_copy).strip())
+    new_file = Path(output_of("-c", WHERE, **in_copy).strip())
     assert new_file != old_file
     new_file.write_bytes(old_file.read_bytes()[:-100])
 
@@ -80,7 +88,7 @@ def test_an_edited_kernel_is_compiled_over_a_damaged_file_is_heard_and_never_loc
     assert (child.returncode, child.stderr) == (0, COMPILING)
     assert "no locks or allocations" in child.stdout
     assert soundfile.read(tmp_path / "out.wav")[0] == pytest.approx(0.25 * 0.5**0.5)
-    assert read_cache(new_file)
+    assert read_code(new_file)
     assert output_of("-c", RENDER, banks, **in_copy) == "0.25\n"
 
 
@@ -103,9 +111,9 @@ def test_a_user_with_no_writable_cache_folder_gets_sound_and_the_cure():
         else:
             # Permissions do not stop root, but no one can make a folder inside a file.
             cache.parent.touch()
-        code = Path(warm_cache(folder / "compiled"), cache_file().name)
+        code = Path(warm_cache(folder / "compiled"), MIXER.cache_file(processor()).name)
         environment = {"AKPY_CACHE_DIR": str(cache)}
         child = python("-c", PRECOMPILED + RENDER, banks, code, environment=environment, user=user)
     assert (child.returncode, child.stdout) == (0, "0.5\n"), child.stderr
-    assert child.stderr.startswith(f"akpy cannot keep its compiled mixer in {cache}")
+    assert child.stderr.startswith(f"akpy cannot keep the code for the mixer in {cache}")
     assert child.stderr.endswith("Set AKPY_CACHE_DIR to a writable folder.\n")

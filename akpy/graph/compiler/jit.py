@@ -22,8 +22,12 @@ from akpy.graph.compiler.refusals import compile_failure, refuse_foreign_calls
 from akpy.graph.pins import Given, Pin
 from akpy.graph.plan import initial_state
 from akpy.graph.signatures import Signature, refusal
-from akpy.mixer.native import target_machine
 from akpy.model.graphs import Type
+from akpy.native.processors import Processor, target_machine
+from akpy.native.progress import begin_stage
+
+#: Of the time that a compile takes. The rest is LLVM's.
+_NUMBA_SHARE = 0.7
 
 _NUMBA_TYPES: dict[Type | Given | None, Any] = {
     Type.NUMBER: types.float64,
@@ -39,20 +43,22 @@ _NUMBA_TYPES: dict[Type | Given | None, Any] = {
 }
 
 
-def compile_nodes(signatures: Sequence[Signature]) -> bytes:
+def compile_nodes(signatures: Sequence[Signature], target: Processor) -> bytes:
     """Return an object file with an entry for each node. A refusal is laid at the first one's door."""
-    machine = target_machine()
+    machine = target_machine(target)
     with global_compiler_lock:
-        unit = _Unit()
+        batch = _Batch()
         for signature in signatures:
-            unit.add(signature)
-        module = unit.link()
+            begin_stage(_NUMBA_SHARE / len(signatures))
+            batch.add(signature)
+        begin_stage(1 - _NUMBA_SHARE)
+        module = batch.link()
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
         entries = set(map(symbol_of, signatures))
         for value in (*module.functions, *module.global_variables):
             if not value.is_declaration and value.name not in entries and not value.name.startswith("llvm."):
                 value.linkage = "internal"
-        for name in unit.bodies:
+        for name in batch.bodies:
             module.get_function(name).add_function_attribute("alwaysinline")
         passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=2))
         passes.getModulePassManager().run(module, passes)
@@ -60,7 +66,7 @@ def compile_nodes(signatures: Sequence[Signature]) -> bytes:
         return bytes(machine.emit_object(module))
 
 
-class _Unit:
+class _Batch:
     """The code of some nodes, on its way into one module."""
 
     def __init__(self) -> None:

@@ -1,29 +1,20 @@
-"""The machine code of nodes: from memory, from the user's cache, or else from numba.
-
-The built-in nodes share one file, so that a game which has no others needs numba only once.
-"""
+"""The machine code of nodes. The built-in ones share a unit, and each of the game's has its own."""
 
 import functools
 import hashlib
-import importlib.util
 import logging
-import marshal
 import sys
 import threading
 import weakref
-from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
-
-import llvmlite
-import llvmlite.binding as llvm
+from collections.abc import Iterable, Sequence
 
 from akpy.graph.compiler.inline import is_inline
-from akpy.graph.compiler.machine import MachineCode
 from akpy.graph.compiler.reach import Fingerprints, Recursion
-from akpy.graph.registry import built_in_nodes
+from akpy.graph.registry import built_in_nodes, known_nodes
 from akpy.graph.signatures import Signature, refusal
-from akpy.mixer.native import cache_folder, cached_code, processor
+from akpy.native.cache import Unit, source_of
+from akpy.native.linking import MachineCode
+from akpy.native.processors import Processor
 
 #: The modules whose text shapes a node's code.
 _COMPILER = (
@@ -33,7 +24,7 @@ _COMPILER = (
 
 _logger = logging.getLogger("akpy")
 _lock = threading.Lock()
-_custom: weakref.WeakValueDictionary[Path, MachineCode] = weakref.WeakValueDictionary()
+_custom: weakref.WeakValueDictionary[str, MachineCode] = weakref.WeakValueDictionary()
 
 
 def code_of(signature: Signature) -> MachineCode:
@@ -41,20 +32,41 @@ def code_of(signature: Signature) -> MachineCode:
     with _lock:
         if signature.is_built_in:
             return _built_in_code()
-        path = cache_file([signature])
-        if (code := _custom.get(path)) is None:
-            code = _custom[path] = _load([signature], path)
+        unit = _custom_unit(signature)
+        if (code := _custom.get(unit.name)) is None:
+            code = _custom[unit.name] = MachineCode(unit.code())
         return code
 
 
+def known_units() -> list[Unit]:
+    """Return the units of all nodes that this process knows."""
+    custom = _variants(each for each in known_nodes().values() if not each.is_built_in)
+    return [built_in_unit(), *map(_custom_unit, custom)]
+
+
 def built_in_variants() -> list[Signature]:
-    library = sorted(built_in_nodes().items())
-    variants = (each for _, node in library for each in list(map(node.specialised, node.choices)) or [node])
+    return _variants(node for _, node in sorted(built_in_nodes().items()))
+
+
+@functools.cache
+def built_in_unit() -> Unit:
+    variants = built_in_variants()
+    sources = functools.cache(lambda: (_compiler_sources(), _fingerprint(variants)))
+    return Unit("nodes", "the built-in nodes", sources, lambda target: _compile(variants, target), seconds=4)
+
+
+def _custom_unit(node: Signature) -> Unit:
+    name, description = f"node-{_fingerprint([node])}", f"the node `{node.name}` as it is now"
+    return Unit(name, description, _compiler_sources, lambda target: _compile([node], target), seconds=0.2)
+
+
+def _variants(nodes: Iterable[Signature]) -> list[Signature]:
+    variants = (each for node in nodes for each in list(map(node.specialised, node.choices)) or [node])
     return [each for each in variants if not is_inline(each)]
 
 
-def cache_file(signatures: Sequence[Signature]) -> Path:
-    key, fingerprints = hashlib.sha256(_compiler_key()), Fingerprints()
+def _fingerprint(signatures: Sequence[Signature]) -> str:
+    key, fingerprints = hashlib.sha256(), Fingerprints()
     for each in signatures:
         try:
             code = fingerprints.of(each.function)
@@ -64,35 +76,21 @@ def cache_file(signatures: Sequence[Signature]) -> Path:
         key.update(
             repr((each.name, each.parameters, each.outputs, each.returns_tuple, each.state, code)).encode()
         )
-    return cache_folder() / f"{'nodes' if signatures[0].is_built_in else 'node'}-{key.hexdigest()[:24]}.bin"
+    return key.hexdigest()[:24]
 
 
 @functools.cache
-def _compiler_key() -> bytes:
-    parts: list[object] = [
-        sys.version_info[:2],
-        llvmlite.__version__,
-        llvm.get_process_triple(),
-        processor(),
-    ]
-    for name in _COMPILER:
-        loader: Any = getattr(importlib.util.find_spec(name), "loader", None)
-        parts.append(loader.get_source(name) or marshal.dumps(loader.get_code(name), 2))
-    return repr(parts).encode()
+def _compiler_sources() -> object:
+    return sys.version_info[:2], list(map(source_of, _COMPILER))
 
 
 @functools.cache
 def _built_in_code() -> MachineCode:
-    variants = built_in_variants()
-    return _load(variants, cache_file(variants))
+    return MachineCode(built_in_unit().code())
 
 
-def _load(signatures: Sequence[Signature], path: Path) -> MachineCode:
-    return MachineCode(cached_code(path, lambda: _compile(signatures), "graph nodes"))
-
-
-def _compile(signatures: Sequence[Signature]) -> bytes:
-    _logger.info("akpy is compiling graph nodes for this processor, once.")
+def _compile(signatures: Sequence[Signature], target: Processor) -> bytes:
+    _logger.info("akpy is compiling graph nodes for %s, once.", target.name)
     from akpy.graph.compiler.jit import compile_nodes
 
-    return compile_nodes(signatures)
+    return compile_nodes(signatures, target)

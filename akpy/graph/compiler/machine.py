@@ -1,4 +1,4 @@
-"""Loaded machine code, and the names and types on which graphs and the entries of nodes agree."""
+"""The names and types on which graphs and the entries of nodes agree, and the assembler of graphs."""
 
 import functools
 import threading
@@ -8,9 +8,10 @@ import llvmlite.binding as llvm
 
 from akpy.graph.pins import Given
 from akpy.graph.signatures import Signature
-from akpy.mixer.native import target_machine
 from akpy.mixer.ports import GraphHeader
 from akpy.model.graphs import Type
+from akpy.native.linking import MachineCode
+from akpy.native.processors import processor, target_machine
 
 #: How an entry takes each parameter. For a random draw it takes the salt, and it counts frames itself.
 IR_TYPES: dict[Type | Given | None, str] = {
@@ -40,18 +41,6 @@ def header_offset(field: str) -> int:
     return int(getattr(GraphHeader, field).offset)
 
 
-class MachineCode:
-    """An object file in executable memory, which is freed with this object."""
-
-    def __init__(self, code: bytes) -> None:
-        self._linker = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
-        self._linker.add_object_file(llvm.ObjectFileRef.from_data(code))
-        self._linker.finalize_object()
-
-    def address(self, symbol: str) -> int:
-        return int(self._linker.get_function_address(symbol))
-
-
 def assemble(text: str) -> MachineCode:
     """Compile LLVM text as it stands."""
     with _lock:
@@ -65,4 +54,4 @@ def assemble(text: str) -> MachineCode:
 
 @functools.cache
 def _shared_machine() -> Any:
-    return target_machine()
+    return target_machine(processor())

@@ -76,7 +76,13 @@ class Fingerprints:
             return self.of(helper)
         if isinstance(value, CodeType):
             names = value.co_names, value.co_varnames, value.co_freevars
-            return self._describe((value.co_code, value.co_consts, names), user)
+            # Constants stand where they are used, which leaves out the docstring, as a packager may do.
+            steps = tuple(
+                (each.opname, value.co_consts[each.arg or 0] if each.opcode in dis.hasconst else each.arg)
+                for each in dis.get_instructions(value)
+                if each.opname != "NOP"
+            )
+            return self._describe((steps, names), user)
         if isinstance(value, tuple):
             items = ",".join(self._describe(each, user, modules) for each in value)
             return f"{getattr(value, '_fields', '')}({items})"

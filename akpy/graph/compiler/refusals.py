@@ -10,11 +10,13 @@ from akpy.graph.compiler.entries import RAISES
 from akpy.graph.compiler.reach import Fingerprints, instructions
 from akpy.graph.signatures import refusal
 from akpy.model.errors import AkError
+from akpy.native.linking import foreign_calls
 
 _MATH = (
     *("sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "asinh", "acosh"),
     *("atanh", "exp", "exp2", "expm1", "log", "log2", "log10", "log1p", "pow", "sqrt", "cbrt", "hypot"),
     *("fmod", "erf", "erfc", "floor", "ceil", "trunc", "rint"),
+    "_hypot",  # as numba calls it on Windows
 )
 #: All that a node may call. None of it allocates, locks or does I/O.
 C_LIBRARY = frozenset({*_MATH, *(f"{name}f" for name in _MATH), "memcpy", "memmove", "memset"})
@@ -28,8 +30,7 @@ Place = tuple[str, int] | None
 
 def refuse_foreign_calls(module: Any, function: Callable[..., Any]) -> None:
     """Look at all that the optimised module uses and does not define."""
-    values = (*module.functions, *module.global_variables)
-    foreign = {each.name for each in values if each.is_declaration and not each.name.startswith("llvm.")}
+    foreign = foreign_calls(module)
     if forbidden := sorted(foreign - C_LIBRARY - {RAISES}):
         reason = f"could allocate or take the GIL, as it calls {forbidden[0]}; {_RULE}"
         raise refusal(function, reason, _place_of(function, lambda each: each.argval in ("print", "random")))

@@ -25,7 +25,7 @@ from numba.extending import (
 )
 
 from akpy.mixer.layout import Null, Ptr, Record, f32, hints_of, i16, i32, stored_as, ulong
-from akpy.mixer.native import checks_bounds
+from akpy.mixer.native import begin_kernel, checks_bounds
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -115,6 +115,7 @@ def kernel(function: F) -> F:
     `numba.njit` would optimise and assemble all callees again at each level of the call tree, which
     takes three times as long as doing it once.
     """
+    begin_kernel()
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.no_rewrites = True
     flags.nrt = False

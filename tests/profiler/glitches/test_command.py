@@ -61,7 +61,7 @@ def test_the_plot_has_a_row_for_three_glitches_and_at_most_four_rows(run):
 def test_the_plot_names_its_extra(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     monkeypatch.delitem(sys.modules, "akpy.profiler.glitches.plot", raising=False)
-    with pytest.raises(AkError, match=r'pip install "akpy-audio\[plot\]"'):
+    with pytest.raises(AkError, match="pip install matplotlib"):
         run("bad.wav", "--plot", "glitches.png")
 
 
