@@ -1,9 +1,5 @@
 """Opening and saving the project's source files, with one history of undo for all views."""
 
-import os
-import shutil
-import stat
-import tempfile
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -11,6 +7,7 @@ from pathlib import Path
 
 from attrs import frozen
 
+from akpy.dsl import saving
 from akpy.model.errors import AkError
 from akpy.studio.confinement import resolve
 from akpy.studio.text import Document, Edit, version_of
@@ -124,16 +121,13 @@ class Documents:
 
     def _write(self, document: Document, version: str) -> None:
         path, file = document.path, self._file(document.path)
+
+        def expect_unchanged() -> None:
+            if _version(found := _read(file, path)) != version:
+                raise Conflict(document, found)
+
         try:
-            # Version control often locks a file this way, and a rename would not notice.
-            if file.exists() and not file.stat().st_mode & stat.S_IWUSR:
-                raise AkError(f"{path} is read-only; check it out, or make it writable")
-            with tempfile.TemporaryDirectory(dir=file.parent, prefix=".akpy-") as scratch:
-                fresh = _staged(Path(scratch, "text"), document.data, like=file)
-                # As late as possible: no system can compare and replace in one step.
-                if _version(found := _read(file, path)) != version:
-                    raise Conflict(document, found)
-                fresh.replace(file)
+            saving.save(file, document.data, path, expect_unchanged)
         except OSError as error:
             raise AkError(f"cannot save {path}: {error.strerror or error}") from None
 
@@ -142,16 +136,6 @@ class Documents:
         if file.suffix.lower() != ".ak" or any(part.startswith(".") for part in path.split("/")):
             raise AkError(f"{path} is not a source file of the project; the studio opens only .ak files")
         return file
-
-
-def _staged(path: Path, data: bytes, like: Path) -> Path:
-    with path.open("wb") as stream:
-        stream.write(data)
-        stream.flush()
-        os.fsync(stream.fileno())
-    if like.exists():
-        shutil.copymode(like, path)
-    return path
 
 
 def _version(data: bytes | None) -> str:

@@ -1,14 +1,11 @@
 """Formats the bytes of a file, and replaces it. Its encoding and byte-order mark stay."""
 
 import codecs
-import os
-import shutil
-import stat
-import tempfile
 from pathlib import Path
 
 from akpy.dsl.formatting import format_text
 from akpy.dsl.formatting.original import not_text
+from akpy.dsl.saving import save
 from akpy.dsl.source import encoding_of
 from akpy.model.errors import AkError
 
@@ -36,17 +33,9 @@ def _codec(data: bytes) -> str:
 
 def replace_file(path: Path, old: bytes, new: bytes) -> None:
     """Replace the file, or the one that it links to, in one step, unless it no longer holds `old`."""
-    file = path.resolve()
-    # Version control often locks a file this way, and a rename would not notice.
-    if not file.stat().st_mode & stat.S_IWUSR:
-        raise AkError(f"{path} is read-only; check it out, or make it writable")
-    with tempfile.TemporaryDirectory(dir=file.parent, prefix=".akpy-") as scratch:
-        fresh = Path(scratch, "text")
-        with fresh.open("wb") as stream:
-            stream.write(new)
-            stream.flush()
-            os.fsync(stream.fileno())
-        shutil.copymode(file, fresh)
-        if file.read_bytes() != old:
+
+    def expect_unchanged() -> None:
+        if path.read_bytes() != old:
             raise AkError(f"{path} was saved while it was being formatted; format it again")
-        fresh.replace(file)
+
+    save(path.resolve(), new, str(path), expect_unchanged)

@@ -2,11 +2,10 @@
 
 import re
 import unicodedata
-from bisect import bisect_right
 from typing import NamedTuple
 
 from akpy.dsl.parser import parse_anew
-from akpy.dsl.source import LINE_END, NotTextError, decode
+from akpy.dsl.source import LINE_END, NotTextError, decode, uncomposed
 from akpy.dsl.syntax import Token
 from akpy.model.errors import Diagnostic, Place, ProjectError
 
@@ -49,10 +48,8 @@ class Original:
 
     def written(self, token: Token) -> str:
         """Return the very characters of a token, which the language has composed or decoded."""
-        line, start, end = self.lines[token.line - 1], token.column - 1, token.end_column - 1
-        if line.isascii() or unicodedata.is_normalized("NFC", line):
-            return line[start:end]
-        return line[_uncomposed(line, start) : _uncomposed(line, end)]
+        line = self.lines[token.line - 1]
+        return line[uncomposed(line, token.column - 1) : uncomposed(line, token.end_column - 1)]
 
     def is_blank(self, line: int) -> bool:
         return not self.lines[line - 1].strip()
@@ -69,8 +66,3 @@ def width(text: str) -> int:
         return len(text)
     drawn = (each for each in unicodedata.normalize("NFC", text) if not unicodedata.combining(each))
     return sum(2 if unicodedata.east_asian_width(each) in "WF" else 1 for each in drawn)
-
-
-def _uncomposed(line: str, column: int) -> int:
-    lengths = range(len(line) + 1)
-    return bisect_right(lengths, column, key=lambda n: len(unicodedata.normalize("NFC", line[:n]))) - 1
