@@ -144,13 +144,13 @@ class Log:
 
 
 def _arguments(row: Row) -> str:
-    numbers = [] if row["call"] == "post_event" else [row["x"], row["y"], row["z"]]
-    count = (
-        3
-        if row["y"] or row["z"]
-        else int(bool(row["x"]) or (row["call"].startswith("set_") and not row["text"]))
-    )
-    count = 3 if row["call"] == "set_position" else 0 if row["details"] is not None else count
-    return ", ".join(
-        [*filter(None, (row["name"], row["text"])), *(f"{each:.4g}" for each in numbers[:count])]
-    )
+    call, numbers = row["call"], [row["x"], row["y"], row["z"]]
+    if call == "post_event" or row["details"] is not None:
+        numbers = []
+    elif call == "set_rtpc":
+        over = f" over {row['y']:.3g} s" if row["y"] else ""
+        return f"{row['name']} = {row['x']:.4g}{over}"
+    elif call != "set_position" and not (row["y"] or row["z"]):
+        # A zero is a value only for the calls that set a number.
+        numbers = numbers[: bool(row["x"]) or (call.startswith("set_") and not row["text"])]
+    return ", ".join([*filter(None, (row["name"], row["text"])), *(f"{each:.4g}" for each in numbers)])

@@ -21,6 +21,8 @@ _FAINT_DB = -40
 _SILENT = 1e-5
 _SHORTEST_METERED_SECONDS = 0.1
 
+_VERBS = {"stop": "stopped", "pause": "paused", "resume": "resumed"}
+
 
 @frozen
 class Line:
@@ -219,15 +221,27 @@ class _Teller:
         return list(self._run.tally(self._capture.table("call", call="set_volume")["name"]))
 
     def _stops(self) -> Iterator[Line]:
-        verbs = {"stop": "stopped", "pause": "paused", "resume": "resumed"}
         for row in self._calls:
-            if row["call"] in verbs:
-                yield self._line(row, f"the game {verbs[row['call']]} this post")
+            if verb := _VERBS.get(row["call"].removesuffix("_object")):
+                part = f"{row['name']} in " if row["name"] else ""
+                yield self._line(row, f"the game {verb} {part}this post")
         end = None if self._end is None else self._end + 1
         for row in self._capture.rows("call", self._post["frame"], end, call="stop_all"):
             is_later = row["frame"] > self._post["frame"]
             if is_later and row["object"] in (0, self._post["object"]):
                 yield self._line(row, "the game called stop_all")
+        yield from self._controls(end)
+
+    def _controls(self, end: int | None) -> Iterator[Line]:
+        """Tell of the calls that aim at an audio object in all posts, where they have reached this one."""
+        reached = {row["sound"] for row in self._choices}
+        reached.update(step["object"] for row in self._choices for step in sentences.steps_of(row))
+        for call, verb in _VERBS.items():
+            for row in self._capture.rows("call", self._post["frame"], end, call=f"{call}_object", playing=0):
+                is_later = row["frame"] > self._post["frame"]
+                if is_later and row["name"] in reached and row["object"] in (0, self._post["object"]):
+                    whose = self._run.object_name(row["object"]) if row["object"] else "all game objects"
+                    yield self._line(row, f"the game {verb} {row['name']} on {whose}")
 
     def _streams(self) -> Iterator[Line]:
         for row in self._capture.rows("stream", playing=self._playing, change="starved")[:_MOST_RECORDS]:

@@ -32,6 +32,7 @@ def test_a_voice_that_starts_virtual_is_found_by_that_word(scene):
 def test_calls_syncs_notes_and_faults_are_put_into_words(scene):
     scene.boy.set_position((1, 0, 0))
     scene.boy.set_rtpc("nearness", 0.5, over=2)
+    scene.engine.set_rtpc("nearness", 0)
     scene.engine.set_state("mood", "tense")
     scene.engine.note("stamina", 0.25, gait="run")
     for _ in range(3):
@@ -41,6 +42,8 @@ def test_calls_syncs_notes_and_faults_are_put_into_words(scene):
     lines = [(line.what, line.text) for line in log.lines(0, len(log))]
     assert {
         ("set_position", "1, 0, 0"),
+        ("set_rtpc", "nearness = 0.5 over 2 s"),
+        ("set_rtpc", "nearness = 0"),
         ("parameter", "nearness = 0.5 over 2 s"),
         ("state", "mood = tense over 1 s"),
         ("stamina", "0.25, gait = run"),

@@ -5,6 +5,8 @@ import pytest
 from akpy import AkError
 from akpy.model.events import Target, TargetKind
 from akpy.profiler.analysis.story import story_of
+from akpy.wwise import AkActionOnEventType_Pause, AkActionOnEventType_Stop
+from akpy.wwise import AkSoundEngine as Ak
 from tests.profiler.analysis.scenes import Scene, build
 
 
@@ -99,6 +101,27 @@ def test_a_pause_and_a_stop(scene):
         "The game paused this post.",
         "shot was paused.",
         "The game stopped this post.",
+        "shot was stopped.",
+    ]
+
+
+def test_calls_that_aim_at_what_an_event_plays(scene):
+    Ak.Init(scene.engine)
+    playing = scene.boy.post_event("shot")
+    for event, action, whom in (
+        ("hum", AkActionOnEventType_Stop, {}),
+        ("shot", AkActionOnEventType_Stop, {"go": "girl"}),
+        ("shot", AkActionOnEventType_Pause, {"playingID": playing.id}),
+        ("shot", AkActionOnEventType_Stop, {"go": scene.boy}),
+    ):
+        scene.wait(0.1)
+        Ak.ExecuteActionOnEvent(event, action, **whom)
+    scene.wait(0.1)
+    Ak.Term()
+    assert told(scene, playing) == [
+        "The game paused shot in this post.",
+        "shot was paused.",
+        "The game stopped shot on boy.",
         "shot was stopped.",
     ]
 
