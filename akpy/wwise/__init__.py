@@ -9,7 +9,6 @@ from akpy.wwise.constants import (
     AK_INVALID_PLAYING_ID,
     AK_INVALID_UNIQUE_ID,
     AKRESULT,
-    MEMBERS,
     AkActionOnEventType,
     AkCallbackType,
     AkCurveInterpolation,
@@ -17,6 +16,7 @@ from akpy.wwise.constants import (
     AkPreparationType,
     AkQueryRTPCValue,
 )
+from akpy.wwise.constants import MEMBERS as _MEMBERS
 from akpy.wwise.structs import (
     AkAuxSendValue,
     AkCallbackInfo,
@@ -59,14 +59,14 @@ __all__ = [
     "AkTransform",
     "AkUnitySoundEngine",
 ]
-__all__ += MEMBERS
+__all__ += _MEMBERS
 
 
 def __getattr__(name: str) -> Any:
     """The calls are imported on first use, as the importer needs no engine."""
     if name not in __all__:
         raise AttributeError(f"module 'akpy.wwise' has no attribute {name!r}")
-    home = MEMBERS if name in MEMBERS else vars(importlib.import_module("akpy.wwise.sound_engine"))
+    home = _MEMBERS if name in _MEMBERS else vars(importlib.import_module("akpy.wwise.sound_engine"))
     globals()[name] = home[name]
     return home[name]
 

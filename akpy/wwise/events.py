@@ -16,7 +16,7 @@ from akpy.model.events import Control, Play, Seek, Target, TargetKind, Verb, wit
 from akpy.wwise.callbacks import NEVER_CALLED, Callback, Post
 from akpy.wwise.constants import AK_INVALID_PLAYING_ID, AKRESULT, AkActionOnEventType, AkCallbackType
 from akpy.wwise.results import Refusal, fade_of, finite, first, logger
-from akpy.wwise.session import Session, call, call_or
+from akpy.wwise.session import Session, call, call_or, is_global, is_same
 from akpy.wwise.structs import AkExternalSourceInfo
 
 #: By `AkActionOnEventType`.
@@ -137,8 +137,13 @@ def CancelEventCallbackCookie(session: Session, cookie: object) -> None:
 
 @call
 def CancelEventCallbackGameObject(session: Session, go: object) -> None:
+    """It also reaches the posts of a game object that has been unregistered since."""
     found = session.objects.find(go)
-    _cancel(post for post in list(session.posts.values()) if found and post.game_object is found._scope)
+    _cancel(
+        post
+        for post in list(session.posts.values())
+        if is_global(go) or is_same(post.thing, go) or (found and post.game_object is found._scope)
+    )
 
 
 def _cancel(posts: Iterable[Post | None]) -> None:

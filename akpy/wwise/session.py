@@ -105,7 +105,11 @@ class Objects:
 
 
 def is_global(thing: object) -> bool:
-    return thing is None or (isinstance(thing, int) and thing in (AK_INVALID_GAME_OBJECT, -1))
+    return thing is None or (isinstance(thing, numbers.Integral) and thing in (AK_INVALID_GAME_OBJECT, -1))
+
+
+def is_same(thing: object, other: object) -> bool:
+    return _key_of(thing) == _key_of(other)
 
 
 def _key_of(thing: object) -> Hashable:

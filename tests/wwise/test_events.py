@@ -146,6 +146,21 @@ def test_duration_marker_and_end_come_in_order(start):
     assert (end.gameObjID, end.playingID, end.eventID) == (go, playing, Ak.GetIDFromString("go"))
 
 
+@pytest.mark.parametrize(("go", "left"), [(7, [None]), (None, [])])
+def test_callbacks_are_cancelled_for_an_unregistered_game_object_or_for_all(ramp, go, left):
+    calls = Calls()
+    Ak.RegisterGameObj(7)
+    for each in (7, None):
+        Ak.PostEvent("ramp", each, wwise.AK_EndOfEvent, calls, each)
+    Ak.UnregisterGameObj(7)
+    Ak.CancelEventCallbackGameObject(go)
+    Ak.StopAll()
+    Ak.RenderAudio()
+    ramp.render(1024)
+    Ak.RenderAudio()
+    assert [cookie for cookie, *_ in calls] == left
+
+
 def test_callbacks_that_were_cancelled_or_not_asked_for_never_come(ramp):
     calls = Calls()
     posts = [Ak.PostEvent("ramp", go, wwise.AK_EndOfEvent, calls, go) for go in "abcd"]
