@@ -11,6 +11,8 @@ from lsprotocol.types import CompletionItemKind as Kind
 from akpy.dsl.fields import Table
 from akpy.dsl.graphs.tree import StatementToken
 from akpy.dsl.kinds import buses, effects, objects
+from akpy.dsl.kinds.music.forms import TRACK_WORDS
+from akpy.dsl.kinds.music.times import COUNT_UNITS
 from akpy.dsl.notes import CURSOR, Notes
 from akpy.dsl.paths import AUDIO_SUFFIXES, list_folder, natural_order
 from akpy.dsl.splicing import tokens_of
@@ -56,10 +58,12 @@ _FORMS = {
     "auxiliary bus": (*_MIXING, "aux_bus"),
     "equaliser": MODES[EffectKind.EQ],
     "sound": ("language", "marker"),
+    "tone": ("marker",),
     "switch": ("child",),
     "blend": ("track",),
     "group": tuple(objects.READERS),
-    "segment": ("cue", "post", "stinger"),
+    "segment": ("cue", "post", "stinger", *TRACK_WORDS),
+    "track": ("take",),
     "playlist": ("transition", "stinger"),
     "music switch": ("transition", "stinger"),
 }
@@ -148,8 +152,9 @@ def _statement_with(token: Token, item: Item) -> StatementToken | None:
 def _units(project: Project, path: Path, start: int, end: int) -> Iterator[_Offer]:
     notes, is_in_statement = _ask(project, path, start, end)
     for quantity in notes.quantities:
-        counts = ("bars", "beats") if "bars" in quantity.noun else ()
+        counts = COUNT_UNITS if "bars" in quantity.noun else ()
         yield from ((unit, Kind.Unit, quantity.noun) for unit in (*quantity.units, *counts) if unit)
+    yield from ((unit, Kind.Unit, "") for unit in notes.offers if unit in COUNT_UNITS)
     if is_in_statement:
         yield from (
             (unit, Kind.Unit, "") for unit in (*(each.value for each in Unit), "ms", "kHz", "cents", "%")
@@ -173,9 +178,12 @@ def _words(project: Project, path: Path, start: int, end: int) -> list[_Offer]:
         if offers := list(_offers(notes, is_in_statement)):
             break
     starts_statement = any(table.noun == "graph" for table in _tables(notes))
+    is_called = text.raw[end:line_end].lstrip().startswith("(")
     # Where a constant such as `never` fits, so does any expression.
-    if starts_statement or (is_in_statement and "never" in notes.offers):
-        offers += _calls(project, notes)
+    if starts_statement or (is_in_statement and (is_called or "never" in notes.offers)):
+        calls = list(_calls(project, notes))
+        named = {word for word, *_ in calls}
+        offers = [each for each in offers if each[1] is not Kind.Variable or each[0] not in named] + calls
     if (
         is_in_statement
         and before.rstrip()[-1:] in ("", "(", ",")
@@ -199,11 +207,12 @@ def _offers(notes: Notes, is_in_statement: bool) -> Iterator[_Offer]:
                 if name in table.repeatable or name not in block.tokens:
                     yield name, Kind.Property, explain(table, name)[0]
             forms = (*_FORMS.get(table.noun, ()), *(_MIXING if "sends" in properties else ()))
-            yield from ((word, Kind.Keyword, "") for word in (*forms, *_named_in(notes.expected)))
+            words = (*forms, *(word for word in _named_in(notes.expected) if word not in properties))
+            yield from ((word, Kind.Keyword, "") for word in words)
     for word, noun in notes.offers.items():
         if noun:
             yield word, Kind.EnumMember if noun.startswith("value of") else Kind.Reference, noun
-        elif word not in properties and not (is_in_statement and word in known_nodes()):
+        elif word not in properties:
             yield word, Kind.Variable if is_in_statement else Kind.Keyword, ""
     for quantity in notes.quantities:
         yield from ((word, Kind.Keyword, "") for word in _named_in(quantity.noun))
@@ -212,9 +221,8 @@ def _offers(notes: Notes, is_in_statement: bool) -> Iterator[_Offer]:
 def _named_in(expected: str) -> list[str]:
     """Return the first words of the forms that a message lists."""
     quoted = re.findall(r"'([a-z_]+)(?: [^']*|:[^']*)?'", expected)
-    return [
-        word for word in (*quoted, *re.findall(r"\w+", expected.partition("one of")[2])) if word != "name"
-    ]
+    listed = re.findall(r"\w+", expected.partition("one of")[2])
+    return [word for word in (*quoted, *listed) if word not in ("name", "by")]
 
 
 def _calls(project: Project, notes: Notes) -> Iterator[_Offer]:

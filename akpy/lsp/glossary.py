@@ -170,7 +170,7 @@ _IN_BLOCK = {
     "timer": _MODULATING,
     "event": {
         "limit": ("A post is dropped while this many are playing.", "none"),
-        "scope": ("Whether `cooldown` and `limit` count for each game object, or over all.", "`object`"),
+        "scope": ("Whether `cooldown` and `limit` count for each game object, or over all.", "`global`"),
     },
     "duck": {
         "volume": ("How far the other bus is lowered.", "`-6 dB`"),
@@ -181,6 +181,10 @@ _IN_BLOCK = {
         "threshold": ("The level above which a loud voice lowers the others.", "`0 dB`"),
         "ratio": ("How firmly the loudest voice is held to the threshold.", "`100`"),
         "release": ("The time constant with which voices come back.", "`0 s`"),
+    },
+    "attenuation": {
+        "send": ("The level of its sends, which otherwise follow `volume`.", ""),
+        "spread": ("From a point at 0 % to all round at 100 %.", ""),
     },
     "cone": {"volume": ("The level outside the outer angle.", "`-6 dB`")},
     "delay": {"lowpass": ("Darkens the repeats.", "")},
@@ -202,7 +206,7 @@ def explain(table: Table, name: str) -> tuple[str, str]:
     meaning, default = _IN_BLOCK.get(table.noun, {}).get(name) or _ANYWHERE.get(name, ("", ""))
     if kind := EffectKind.EQ if table.noun.endswith(" band") else WORDS.get(table.noun):
         if spec := KNOBS[kind].get(name):
-            default = f"`{UNITS[spec.unit].shown(spec.default)}`"
+            default = f"`{UNITS[spec.unit].shown(round(spec.default, 3))}`"
         elif name == "mode":
             default = f"`{MODES[kind][0]}`"
     return meaning, default

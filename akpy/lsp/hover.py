@@ -9,6 +9,7 @@ import soundfile
 
 from akpy.dsl.context import Context
 from akpy.dsl.fields import Table
+from akpy.dsl.kinds.space import ATTENUATED
 from akpy.dsl.names import Names
 from akpy.dsl.notes import CURSOR, Notes, Symbol
 from akpy.dsl.paths import Files
@@ -24,6 +25,9 @@ from akpy.model.graphs import Type
 from akpy.model.ids import get_id
 
 _MOST_FILES = 12
+
+#: The blocks whose properties can only be curves.
+_CURVED = "attenuation", "obstruction", "occlusion"
 
 _WITH_ID = {space.noun for space in vars(Context(Path())).values() if isinstance(space, Names)}
 
@@ -55,9 +59,14 @@ def _paragraphs(project: Project, token: Token, notes: Notes) -> Iterator[str]:
             yield inspect.getdoc(notes.nodes[token].function) or ""
     elif token in notes.pins:
         yield _code(_pin_text(notes.pins[token]))
-    elif token in notes.blocks and token.word in notes.blocks[token][1].readers:
+    elif token in notes.blocks:
         block, table = notes.blocks[token]
-        yield from _of_property(block.context, table, token, notes)
+        if token.word in table.readers:
+            yield from _of_property(block.context, table, token, notes)
+        elif table.noun in _CURVED and token.word in ATTENUATED:
+            yield f"**{token.word}** of {a(table.noun)}"
+            yield explain(table, token.word)[0]
+            yield f"Takes a curve of {_quantity_text(ATTENUATED[token.word])}."
 
 
 def _of_property(context: Context, table: Table, token: Token, notes: Notes) -> Iterator[str]:

@@ -83,7 +83,8 @@ def _objection(before: Mentions, after: Mentions, places: list[str]) -> str | No
     for diagnostic in sorted(after.diagnostics, key=lambda each: each.severity):
         known[_where(diagnostic)] -= 1
         if known[_where(diagnostic)] < 0:
-            return f"it would bring {a(diagnostic.severity)}: {diagnostic.message}"
+            where = f"{Path(diagnostic.place.path).name}:{diagnostic.place.line}"
+            return f"it would bring {a(diagnostic.severity)} at {where}: {diagnostic.message}"
     for place, old, new in zip(places, _kinship(before), _kinship(after), strict=False):
         if old != new:
             return f"the name at {place} would then mean something else; choose another"

@@ -70,6 +70,17 @@ def complete(editor, text):
         ("graph g { let a = echo().‸ }", "level", "amount"),
         ("graph g { let a = mood is ‸ }", "calm", "timer"),
         ("graph g { let a = timer(5 m‸) }", "ms", "timer"),
+        ("graph g { let a = ti‸(1 s) }", "timer, echo", "speed"),
+        ("graph g { wave(beep, g‸: 1) }", "gain, start", "timer"),
+        ("graph g { output o = wall(left).‸ }", "material, distance", "timer"),
+        ("attenuation a { ‸ }", "volume, spread, cone, doppler", "by, pitch"),
+        ("attenuation a { volume by ‸ }", "distance", "speed"),
+        ("occlusion { lowpass by ‸ }", "amount", "distance"),
+        ("tone t { ‸ }", "marker", "language"),
+        ("segment s { random track { ‸ } }", "take, beep", "cue"),
+        ("segment s { grid = 1 ‸ }", "bar, beats", "ms"),
+        ("segment s { tempo = 90 bpm, exit = 1 bar 2 ‸ }", "beats", "ms"),
+        ("segment s { post ring { at = 1 ‸ } }", "s, bar", "dB"),
     ],
 )
 def test_what_fits_is_offered(editor, text, offered, not_offered):

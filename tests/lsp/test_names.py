@@ -55,6 +55,10 @@ def test_definition_and_references_cross_files_and_ignore_case(editor):
         " bypass u { effect = x } }",
         "segment x { exit = 2 s, cue § = 1 s }\nsegment y { exit = 2 s, cue § = 1 s }\ntrigger t\n"
         "playlist p { x, y, stinger t: x { at = next_cue § } }",
+        "tone x { marker § = 0 s, marker § = 1 ms }\ntone y { marker § = 0 s }",
+        "event § { stop all }\nsegment x { exit = 2 s, post §, post § { at = 1 s } }",
+        "switch_group g { a, b }\nswitch s by g { continuous = true, group { tone §, tone y }\n"
+        "case a: § and y, case b: §, child § { restart = true } }",
         "graph g { let § = 1, output x = § * § }\ngraph h { let x = g().x, output o = x }",
         "graph g { input § = 1, output x = § }\ngraph h { output o = g(§: 2).x }",
         "graph g { input x = 1, output § = x }\ngraph h { let a = g(x: 2), output o = a.§ }",
@@ -94,7 +98,7 @@ def test_a_new_name_is_written_as_it_must_be(editor, text, name, result):
 @pytest.mark.parametrize(
     ("text", "name", "reason"),
     [
-        ("tone ‸a {}\ntone b {}", "B", "already declared"),
+        ("tone ‸a {}\ntone b {}", "B", "at main.ak:2: .* already declared"),
         ("tone ‸a {}\nbus b\nevent e { stop b }", "b", "is both"),
         ("tone ‸a {}\nevent e { stop all }", "all", "main.ak:2 would then mean something else"),
         ("parameter p\ngraph g { let ‸a = 1, output o = a + p }", "p", "mean something else"),

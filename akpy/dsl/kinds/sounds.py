@@ -8,6 +8,7 @@ from akpy.dsl.fields import Block, Table, refuse_others
 from akpy.dsl.kinds.languages import take_translations
 from akpy.dsl.kinds.node import STORAGE, Child, Node, loops_of, object_table, read_loop_range
 from akpy.dsl.names import expect_end, expect_name, written
+from akpy.dsl.notes import Symbol
 from akpy.dsl.report import Fault
 from akpy.dsl.syntax import STRING, Token
 from akpy.dsl.values import (
@@ -159,6 +160,8 @@ def _take_marks(block: Block) -> tuple[Mark, ...]:
             if not item.is_linked_by("=") or item.block is not None:
                 raise Fault(item.first, f"expected a form such as 'marker {written(name.text)} = 250 ms'")
             expect_end(item.head, 2)
+            if notes := context.report.notes:
+                notes.symbols[name] = Symbol("marker", name.text.lower(), None)
             marks.append(Mark(name.text, FILE_TIME.fixed(context, item.tail)))
     return tuple(marks)
 

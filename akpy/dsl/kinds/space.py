@@ -47,7 +47,10 @@ def read_muffling(context: Context, item: Item) -> None:
 
 def _take_curves(block: Block, quantities: Mapping[str, Quantity], by: str, axis: Quantity) -> dict[str, Any]:
     context, curves = block.context, {}
+    for item in block.others:
+        context.report.offer(item.first, quantities)
     for item in block.take(is_curve):
+        context.report.offer(item.head[-1], [by])
         with context.report:
             quantity = driven_quantity(context, item, quantities)
             if item.word(2) != by or len(item.head) > 3:

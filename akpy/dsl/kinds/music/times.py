@@ -16,6 +16,7 @@ _COMMON_TIME = 4, 4
 _TEMPO = Quantity("a tempo", {"bpm": 1}, *TEMPO_LIMITS)
 _SECONDS = evolve(FILE_TIME, noun="bars, beats, or a time")
 _COUNTS = {unit: Quantity("a count", {f"{unit}s": 1, unit: 1}, 0, 1_000_000) for unit in ("bar", "beat")}
+COUNT_UNITS = tuple(unit for count in _COUNTS.values() for unit in count.units)
 
 
 @frozen
@@ -38,6 +39,7 @@ def read_position(context: Context, phrase: Phrase) -> Position:
         if unit is None and not counts:
             return Position(token, _SECONDS.fixed(context, phrase))
         if unit is None or unit in counts:
+            context.report.offer(token, COUNT_UNITS)
             raise Fault(token, f"unexpected {token}; give one position, such as '4 bars' or '4 bars 2 beats'")
         counts[unit] = _COUNTS[unit].fixed(context, (token,))
     return Position(phrase[0], None, counts.get("bar", 0.0), counts.get("beat", 0.0))
@@ -50,6 +52,7 @@ def _counted_in(token: Token) -> str | None:
 
 def _read_count(context: Context, phrase: Phrase) -> Position:
     if _counted_in(phrase[0]) is None:
+        context.report.offer(phrase[0], COUNT_UNITS)
         raise Fault(phrase[0], f"expected bars or beats, such as '2 bars', not {phrase[0]}")
     return read_position(context, phrase)
 
