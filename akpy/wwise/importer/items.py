@@ -47,10 +47,14 @@ class Item:
             yield item
             item = item.parent
 
+    def holders(self) -> Iterator["Item"]:
+        """From the nearest up, without folders."""
+        return (item for item in self.ancestors() if item.kind not in FOLDERS)
+
     @property
     def holder(self) -> "Item | None":
         """The nearest object above that is no folder: the one that this inherits from."""
-        return next((item for item in self.ancestors() if item.kind not in FOLDERS), None)
+        return next(self.holders(), None)
 
     @cached_property
     def children(self) -> list["Item"]:

@@ -7,7 +7,7 @@ from akpy.wwise.importer import curves, kinds, text
 from akpy.wwise.importer.context import Context
 from akpy.wwise.importer.events.options import Impossible, exceptions_of, fade_of, scope_of, target_name
 from akpy.wwise.importer.events.orders import Order
-from akpy.wwise.importer.items import FOLDERS, Item
+from akpy.wwise.importer.items import Item
 from akpy.wwise.importer.mixing.effects import effect_name
 from akpy.wwise.importer.text import Entry, setting, spelt
 
@@ -55,7 +55,7 @@ def _change(context: Context, order: Order, target: Item) -> list[Entry]:
 
 def _authored(target: Item, wwise: str) -> float:
     """Wwise adds an action's filter to those of the object and all above it, and akpy takes one of them."""
-    return sum(item.number(wwise) for item in (target, *target.ancestors()) if item.kind not in FOLDERS)
+    return sum(item.number(wwise) for item in (target, *target.holders()))
 
 
 def _through_parameter(context: Context, order: Order, bus: Item, word: str, value: float) -> Entry:

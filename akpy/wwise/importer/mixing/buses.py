@@ -12,9 +12,9 @@ from akpy.wwise.importer.items import Item
 from akpy.wwise.importer.markup import Element
 from akpy.wwise.importer.mixing.effects import effects_of
 from akpy.wwise.importer.mixing.positioning import leave_out_positioning
-from akpy.wwise.importer.mixing.routing import DRY_VOLUME, bus_name, is_auxiliary, sends_of, skip_game_sends
-from akpy.wwise.importer.mixing.states import offsets
-from akpy.wwise.importer.mixing.values import changed, curves, holders
+from akpy.wwise.importer.mixing.routing import DRY_VOLUME, is_auxiliary, sends_of, skip_game_sends
+from akpy.wwise.importer.mixing.values import changed, curves
+from akpy.wwise.importer.states import offsets
 from akpy.wwise.importer.text import Entry, declaration, setting
 
 _OF_THE_MIX = {"BusVolume": ("volume", VOLUME), "OutputBusVolume": ("dry_volume", DRY_VOLUME)}
@@ -56,7 +56,7 @@ def bus(context: Context, item: Item) -> Entry:
         *sends_of(context, item),
         *context.contents(item),
     ]
-    return declaration(item, f"{'aux_bus' if auxiliary else 'bus'} {bus_name(context, item)}", body)
+    return declaration(item, f"{'aux_bus' if auxiliary else 'bus'} {context.name(item)}", body)
 
 
 def _properties(context: Context, item: Item, quantities: dict[str, tuple[str, Quantity]]) -> Iterator[Entry]:
@@ -102,7 +102,7 @@ def _limit(item: Item) -> list[Entry]:
 
 
 def _hdr(context: Context, item: Item) -> list[Entry]:
-    if not item.flag("HdrEnable") or any(above.flag("HdrEnable") for above in holders(item)):
+    if not item.flag("HdrEnable") or any(above.flag("HdrEnable") for above in item.holders()):
         if item.flag("HdrEnable"):
             context.report.leave_out_part(item, "one HDR bus cannot lie under another")
         item.skip(*_HDR, "HdrOutputGameParameter")
@@ -124,7 +124,7 @@ def _ducks(context: Context, item: Item) -> list[Entry]:
         target = next(filter(context.has, item.project.at(duck, "BusRef")), None)
         if not target or target.kind not in kinds.BUSES:
             context.report.leave_out_part(item, "it ducks a bus that is not in the project", duck)
-        elif target is item or target in ducks or target in holders(item):
+        elif target is item or target in ducks or target in item.holders():
             context.report.leave_out_part(
                 item, "a bus cannot duck itself, a bus above it, or one twice", duck
             )
@@ -147,4 +147,4 @@ def _duck(context: Context, item: Item, duck: Element, target: Item) -> Entry:
         *changed("fade_in", fade(read("FadeInTime", "1"), shape), "1 s"),
         *changed("recovery", SECONDS.written(item.number("RecoveryTime", 1)), "1 s"),
     ]
-    return Entry(f"duck {bus_name(context, target)}", body)
+    return Entry(f"duck {context.name(target)}", body)

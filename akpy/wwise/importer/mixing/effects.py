@@ -8,11 +8,12 @@ from akpy.model.effects import MAX_EFFECTS
 from akpy.wwise.importer import kinds, text
 from akpy.wwise.importer.context import Context
 from akpy.wwise.importer.curves import points_of, scale_of
+from akpy.wwise.importer.inheritance import inherited_from, overrides
 from akpy.wwise.importer.items import Item, is_listed
 from akpy.wwise.importer.mixing import plugins, reverbs
 from akpy.wwise.importer.mixing.knobs import Part, Plugin
-from akpy.wwise.importer.mixing.states import values_in_states
-from akpy.wwise.importer.mixing.values import changed, inherited_from, overrides, starts_with_a_sound
+from akpy.wwise.importer.mixing.values import changed, starts_with_a_sound
+from akpy.wwise.importer.states import values_in_states
 from akpy.wwise.importer.text import Entry, declaration, setting
 
 #: By Audiokinetic's number for each.

@@ -11,8 +11,8 @@ from akpy.wwise.importer.context import Context
 from akpy.wwise.importer.curves import Quantity, amplitude
 from akpy.wwise.importer.items import Item
 from akpy.wwise.importer.markup import Element
-from akpy.wwise.importer.mixing.states import values_in_states
 from akpy.wwise.importer.mixing.values import curves
+from akpy.wwise.importer.states import values_in_states
 from akpy.wwise.importer.text import Entry, setting
 
 #: By the text of each unit.

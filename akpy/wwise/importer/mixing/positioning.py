@@ -4,9 +4,10 @@ from attrs import frozen
 
 from akpy.wwise.importer.context import Context
 from akpy.wwise.importer.curves import PAN, points_of
+from akpy.wwise.importer.inheritance import inherited_from, overrides
 from akpy.wwise.importer.items import Item, is_listed
 from akpy.wwise.importer.mixing.attenuations import panning_alone, without_panning
-from akpy.wwise.importer.mixing.values import in_place_of_inherited, inherited_from, overrides
+from akpy.wwise.importer.mixing.values import in_place_of_inherited
 from akpy.wwise.importer.text import Entry, setting
 
 _FLAG = "OverridePositioning"

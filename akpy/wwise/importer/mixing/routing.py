@@ -7,16 +7,10 @@ from attrs import evolve
 from akpy.wwise.importer import kinds
 from akpy.wwise.importer.context import Context
 from akpy.wwise.importer.curves import VOLUME
+from akpy.wwise.importer.inheritance import inherited_from, overrides
 from akpy.wwise.importer.items import Item
-from akpy.wwise.importer.mixing.states import offsets
-from akpy.wwise.importer.mixing.values import (
-    changed,
-    curves,
-    holders,
-    in_place_of_inherited,
-    inherited_from,
-    overrides,
-)
+from akpy.wwise.importer.mixing.values import changed, curves, in_place_of_inherited
+from akpy.wwise.importer.states import offsets
 from akpy.wwise.importer.text import Entry, setting
 
 #: It is a difference, so it may lie below silence.
@@ -27,13 +21,9 @@ _OF_A_SEND = ("UserAuxSend", "UserAuxSendVolume", "UserAuxSendLPF", "UserAuxSend
 _OF_GAME_SENDS = ("GameAuxSendVolume", "GameAuxSendLPF", "GameAuxSendHPF")
 
 
-def bus_name(context: Context, bus: Item) -> str:
-    return context.name(bus)
-
-
 def is_auxiliary(bus: Item) -> bool:
     """In akpy, all that is below an auxiliary bus is one too."""
-    return any(each.kind == "AuxBus" for each in (bus, *holders(bus)))
+    return any(each.kind == "AuxBus" for each in (bus, *bus.holders()))
 
 
 def routing_of(context: Context, item: Item) -> list[Entry]:
@@ -75,11 +65,11 @@ def _output(context: Context, item: Item) -> list[Entry]:
         item.skip("OutputBus", "OutputBusVolume", "OutputBusLowpass", "OutputBusHighpass")
         return []
     named = item.reference("OutputBus")
-    fit = (bus for bus in (named, *holders(named)) if not is_auxiliary(bus)) if named else iter(())
+    fit = (bus for bus in (named, *named.holders()) if not is_auxiliary(bus)) if named else iter(())
     bus = next((each for each in fit if _is_bus(context, each)), None)
     if bus is not named or (item.pointer("OutputBus") and not named):
         context.report.approximate(item, "its bus is missing or auxiliary, so it plays on the one above")
-    name = bus_name(context, bus) if bus else "master"
+    name = context.name(bus) if bus else "master"
     return [
         *([setting("bus", name)] if bus or item.holder else []),
         *in_place_of_inherited(context, item, "OverrideOutput", "dry_volume", DRY_VOLUME, _dry_volume),
@@ -100,7 +90,7 @@ def _user_sends(context: Context, item: Item) -> list[Entry]:
 
 
 def _send(context: Context, item: Item, wwise: str, target: Item) -> Entry:
-    head, level = f"send {bus_name(context, target)}", VOLUME.written(item.number(wwise))
+    head, level = f"send {context.name(target)}", VOLUME.written(item.number(wwise))
     moving = curves(context, item.rtpcs(wwise), "volume", VOLUME, on_bus=item.kind in kinds.BUSES)
     moving += offsets(context, item, {wwise: ("volume", VOLUME)})
     if moving:

@@ -1,30 +1,14 @@
-"""Values with their curves, and the settings that an object has only if it overrides its parent."""
+"""Values with their curves."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from akpy.wwise.importer.context import Context
 from akpy.wwise.importer.curves import Quantity, rtpc_curve
+from akpy.wwise.importer.inheritance import inherited_from
 from akpy.wwise.importer.items import Item
 from akpy.wwise.importer.text import Entry, setting
 
 _STARTING_WITH_A_SOUND = ("ModulatorEnvelope", "ModulatorTime")
-
-
-def overrides(item: Item, flag: str) -> bool:
-    """Say whether an object's own settings of one group apply. Those of a top object always do."""
-    return item.flag(flag) or item.holder is None
-
-
-def holders(item: Item) -> Iterator[Item]:
-    above = item.holder
-    while above:
-        yield above
-        above = above.holder
-
-
-def inherited_from(item: Item, flag: str) -> Item | None:
-    """Return the object whose settings `item` would have if it did not override them."""
-    return next((above for above in holders(item) if overrides(above, flag)), None)
 
 
 def changed(name: str, value: str | bool, default: str | bool) -> list[Entry]:

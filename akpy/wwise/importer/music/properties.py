@@ -7,7 +7,7 @@ from akpy.wwise.importer.curves import SILENCE, VOLUME, Quantity, rtpc_curve
 from akpy.wwise.importer.items import Item
 from akpy.wwise.importer.music.memory import remembered
 from akpy.wwise.importer.sounds.properties import common
-from akpy.wwise.importer.sounds.states import custom_states, offsets
+from akpy.wwise.importer.states import custom_states, offsets
 from akpy.wwise.importer.text import Entry, setting
 
 _SPEED = Quantity(lambda speed: text.percent(speed * 100), *SPEED_LIMITS)

@@ -6,7 +6,6 @@ from akpy.wwise.importer import kinds, syncs, text
 from akpy.wwise.importer.context import Context
 from akpy.wwise.importer.items import Item
 from akpy.wwise.importer.sounds.children import PLAYABLE
-from akpy.wwise.importer.sounds.inheritance import holders
 from akpy.wwise.importer.sounds.properties import playback_of
 from akpy.wwise.importer.sounds.switches import GROUPS
 from akpy.wwise.importer.text import Entry, declaration, setting, spelt
@@ -81,7 +80,7 @@ def _read(context: Context, event: Item) -> _Tree | None:
             context.report.leave_out_part(
                 event, "a path names a value that is not in the project", entry.element
             )
-    above = [list(holders(line.target)) for line in lines.values() if line.target]
+    above = [list(line.target.holders()) for line in lines.values() if line.target]
     shared = (each for each in (above[0] if above else ()) if all(each in chain for chain in above))
     home = next((each for each in shared if each.kind == "ActorMixer"), None)
     return _Tree(spelt(context.names.fresh("object", event.name, f"{event.name}_lines")), groups, lines, home)
@@ -121,7 +120,7 @@ def _child(context: Context, line: _Line, home: Item | None) -> Entry:
     if line.target is None or line.probability < 0.001:
         return Entry("nothing")
     entry = Entry(context.name(line.target))
-    for holder in holders(line.target):
+    for holder in line.target.holders():
         if holder is home:
             break
         if own := playback_of(context, holder, is_music=holder.kind in kinds.MUSIC):

@@ -8,10 +8,9 @@ from akpy.wwise.importer.items import Item
 from akpy.wwise.importer.mixing.effects import effects_of
 from akpy.wwise.importer.mixing.positioning import positioning_of
 from akpy.wwise.importer.mixing.routing import routing_of
-from akpy.wwise.importer.sounds.inheritance import holders
-from akpy.wwise.importer.sounds.states import Quantities, custom_states, offsets
 from akpy.wwise.importer.sounds.storage import storage_of
 from akpy.wwise.importer.sounds.voices import voices_of
+from akpy.wwise.importer.states import Quantities, custom_states, offsets
 from akpy.wwise.importer.text import Entry, setting
 
 _FILTERS = {"Lowpass": ("lowpass", LOWPASS), "Highpass": ("highpass", HIGHPASS)}
@@ -42,7 +41,7 @@ def playback_of(context: Context, item: Item, *, is_music: bool = False, gain: f
 
 def quantities_of(context: Context, item: Item) -> Quantities:
     """Return what curves and states can move. They move a filter from the sum of its fixed values."""
-    chain = [item, *holders(item)] if _filters_add(context) else []
+    chain = [item, *item.holders()] if _filters_add(context) else []
     return {
         "Volume": ("volume", VOLUME),
         "MakeUpGain": ("volume", VOLUME),
@@ -93,15 +92,15 @@ def _filters(context: Context, item: Item) -> Iterator[Entry]:
 
 
 def _total(item: Item, wwise: str) -> float:
-    return sum(each.number(wwise) for each in (item, *holders(item)))
+    return sum(each.number(wwise) for each in (item, *item.holders()))
 
 
 def _adds_exactly(item: Item, wwise: str) -> bool:
     own = _changes(item, wwise)
     if not own and not item.number(wwise):
         return True
-    opens = item.spread(wwise)[0] < 0 and any(each.number(wwise) for each in holders(item))
-    return own <= 1 and not opens and not any(_changes(each, wwise) for each in holders(item))
+    opens = item.spread(wwise)[0] < 0 and any(each.number(wwise) for each in item.holders())
+    return own <= 1 and not opens and not any(_changes(each, wwise) for each in item.holders())
 
 
 def _changes(item: Item, wwise: str) -> int:

@@ -2,8 +2,8 @@
 
 from akpy.wwise.importer import text
 from akpy.wwise.importer.context import Context
+from akpy.wwise.importer.inheritance import changes, deciding
 from akpy.wwise.importer.items import Item
-from akpy.wwise.importer.sounds.inheritance import changes, deciding
 from akpy.wwise.importer.text import Entry, setting
 
 _PCM, _VORBIS, _OPUS = "1", "4", ("17", "19", "20")  # the IDs of Wwise's plug-ins

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from akpy.wwise.importer.context import Context
+from akpy.wwise.importer.inheritance import deciding, overridden
 from akpy.wwise.importer.items import Item
-from akpy.wwise.importer.sounds.inheritance import deciding, overridden
 from akpy.wwise.importer.text import Entry, setting
 
 #: To continue to play sounds the same as to go virtual and come back at the elapsed time, which is cheaper.

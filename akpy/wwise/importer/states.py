@@ -1,6 +1,6 @@
-"""The offsets that states give to an object or a bus."""
+"""The offsets that states give to an object, a bus, a send or an effect."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from akpy.wwise.importer.context import Context
 from akpy.wwise.importer.curves import HIGHPASS, LOWPASS, Quantity
@@ -21,6 +21,18 @@ def offsets(context: Context, item: Item, quantities: Quantities) -> list[Entry]
             values.skip_all()
         elif body := list(_settings(context, item, values, quantities)):
             blocks[state] = Entry(f"when {context.name(group)} is {context.name(state)}", body)
+    return list(blocks.values())
+
+
+def values_in_states(
+    context: Context, item: Item, wwise: str, name: str, read: Callable[[Item], str | bool]
+) -> list[Entry]:
+    """Return a `when` block for each state that has the property `wwise`, with what `read` makes of it."""
+    blocks = {
+        state: Entry(f"when {context.name(group)} is {context.name(state)}", [setting(name, read(values))])
+        for state, values in custom_states(item)
+        if state.kind == "State" and context.has(state) and (group := state.holder) and values.has(wwise)
+    }
     return list(blocks.values())
 
 

@@ -1,19 +1,24 @@
 """Settings that an object takes whole from above, unless it overrides them."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 
-from akpy.wwise.importer.items import FOLDERS, Item
+from akpy.wwise.importer.items import Item
 from akpy.wwise.importer.text import Entry, setting
 
 
-def holders(item: Item) -> Iterator[Item]:
-    """From the nearest up."""
-    return (above for above in item.ancestors() if above.kind not in FOLDERS)
+def overrides(item: Item, override: str) -> bool:
+    """Say whether an object's own settings of one group apply. `override` is the name of their flag."""
+    return item.flag(override) or item.holder is None
+
+
+def inherited_from(item: Item, override: str) -> Item | None:
+    """Return the object whose settings `item` would have if it did not override them."""
+    return deciding(item.holder, override) if item.holder else None
 
 
 def deciding(item: Item, override: str) -> Item:
-    """Return the object whose settings hold for `item`. `override` is the name of their flag."""
-    return next(each for each in (item, *holders(item)) if each.flag(override) or each.holder is None)
+    """Return the object whose settings hold for `item`."""
+    return next(each for each in (item, *item.holders()) if overrides(each, override))
 
 
 def changes(own: Mapping[str, str], above: Mapping[str, str]) -> list[Entry]:
