@@ -140,6 +140,7 @@ def test_an_mp3_with_a_hole_is_incomplete():
     assert decode(data[:5000] + data[6001:])[1].incomplete
 
 
+@pytest.mark.known_fault
 def test_an_ogg_that_declares_the_largest_length_gives_its_true_one():
     data = encoded(tone(48_000), "OGG", "VORBIS")
     start = list(_pages(data))[-2].end

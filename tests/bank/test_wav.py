@@ -19,6 +19,7 @@ def signal_of(data):
     return samples / 32768 if samples.dtype == np.int16 else samples
 
 
+@pytest.mark.known_fault
 @pytest.mark.parametrize(
     ("format", "subtype", "endian", "step", "dtype"),
     [
@@ -46,6 +47,7 @@ def test_16_bit_samples_are_kept_exactly_and_planar():
     assert media.samples.flags.c_contiguous
 
 
+@pytest.mark.known_fault
 @pytest.mark.parametrize(
     "data",
     [

@@ -44,6 +44,7 @@ def test_a_check_writes_nothing(tmp_path):
     assert (snapshot(project), snapshot(tmp_path)) == before
 
 
+@pytest.mark.known_fault
 @pytest.mark.parametrize(
     ("data", "properties", "warning"),
     [

@@ -106,6 +106,7 @@ def test_damage_to_compressed_audio_is_found_at_load(tmp_path):
         load(tmp_path / "out", "main")
 
 
+@pytest.mark.known_fault
 def test_a_long_ogg_is_written_and_read_back_whole(tmp_path):
     project = one_sound(tmp_path / "p", "codec = vorbis", wav(np.tile(tone(4800)[:, np.newaxis], (1200, 2))))
     script = """

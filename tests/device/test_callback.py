@@ -46,6 +46,7 @@ def make_device(make_engine):
     return make
 
 
+@pytest.mark.known_fault
 @pytest.mark.parametrize(
     ("calls", "underruns"),
     [

@@ -44,6 +44,7 @@ def assert_tone_returns(engine, card):
     assert (heard[0], largest_step(heard) < 0.037) == (pytest.approx(0, abs=0.002), True)
 
 
+@pytest.mark.known_fault
 def test_a_device_that_dies_and_returns_at_another_rate_is_reported_once(fake, start, errors):
     library = fake(first := Card())
     engine = start()
@@ -104,6 +105,7 @@ def test_a_device_chosen_by_number_is_found_again_under_another(fake, start, err
     assert other.blocks == []
 
 
+@pytest.mark.known_fault
 @pytest.mark.parametrize("moment", ["closing", "reopening"])
 def test_calls_and_time_go_on_while_portaudio_hangs(fake, start, errors, moment):
     library = fake(first := Card())

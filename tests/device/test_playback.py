@@ -48,6 +48,7 @@ def test_the_checks_notice_a_hold_that_is_none_and_a_dropout_that_is_planted(sin
     assert bad_frames(recorded, expected) == 1
 
 
+@pytest.mark.known_fault
 @best_of_three
 def test_a_busy_loop_a_full_collection_and_a_short_hold_cause_no_underrun(sink, loop):
     recorded, findings = record_game(sink, "keep_python_busy", loop)

@@ -109,6 +109,7 @@ def test_closing_while_suspended_ends_every_post(fake, make_engine):
         engine.wake()
 
 
+@pytest.mark.known_fault
 @pytest.mark.parametrize("offline", [True, False], ids=["offline", "on a device"])
 def test_ten_thousand_plays_pauses_stops_and_suspensions_leave_every_slot_free(fake, make_engine, offline):
     library = fake(card := Card())

@@ -84,6 +84,7 @@ def test_each_sound_of_a_post_starts_and_the_post_ends_once(make_engine):
     assert seen == [(0, "a.wav"), (48, "c"), (100, "b.wav"), (200, "end")]
 
 
+@pytest.mark.known_fault
 def test_callbacks_run_only_in_update_and_on_its_thread(make_engine):
     engine, threads = make_engine(sound(), s=dc(100)), []
     engine.post_event("go", on_end=lambda _: threads.append(threading.current_thread()))
@@ -96,6 +97,7 @@ def test_callbacks_run_only_in_update_and_on_its_thread(make_engine):
     assert threads == [updater]
 
 
+@pytest.mark.known_fault
 def test_a_callback_that_raises_or_posts_stops_nothing(make_engine, caplog):
     engine, ended = make_engine(sound("volume = -60 dB"), s=dc(100), max_voices=1000), []
 

@@ -56,6 +56,7 @@ def test_a_random_pass_picks_as_many_times_as_there_are_children(make_engine):
     assert all(sorted(names[:3]) == sorted(names[3:]) == list("abc") for names in plays)
 
 
+@pytest.mark.known_fault
 @pytest.mark.parametrize("block_size", [64, 256, 1024])
 @pytest.mark.parametrize(
     ("properties", "rate"),

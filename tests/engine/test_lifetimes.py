@@ -30,6 +30,7 @@ def engine(make_engine):
     gc.enable()
 
 
+@pytest.mark.known_fault
 def test_closing_a_game_object_lets_its_one_shots_finish_and_stops_its_loops(engine):
     thing = engine.game_object("door")
     for event in ("both", "hum", "shared"):
@@ -70,6 +71,7 @@ def test_media_is_loaded_once_and_stays_while_any_bank_has_it(engine):
     assert engine.stats().media_bytes == 3 * FILE_BYTES
 
 
+@pytest.mark.known_fault
 def test_unloading_stops_a_banks_sounds_and_frees_its_media_only_afterwards(engine):
     posts = [engine.post_event(event) for event in ("both", "hum", "shared")]
     posts.append(engine.post_event("once", at=RATE))

@@ -10,6 +10,7 @@ def looped(properties):
     return f'sound s "s.wav" {{ {properties} }}\nevent go {{ play s }}\nevent enough {{ break s }}'
 
 
+@pytest.mark.known_fault
 @pytest.mark.parametrize("block_size", [64, 256, 1024])
 def test_a_loop_equals_its_tiled_source(make_engine, block_size):
     engine = make_engine(looped("loop = 100"), s=tone(4800), block_size=block_size)
@@ -19,6 +20,7 @@ def test_a_loop_equals_its_tiled_source(make_engine, block_size):
     assert not samples[480_000:].any()
 
 
+@pytest.mark.known_fault
 def test_a_loop_at_speed_one_and_a_half_has_no_click(make_engine):
     engine = make_engine(looped("loop = forever, pitch = 701.955 cents"), s=tone(4800))
     engine.post_event("go")

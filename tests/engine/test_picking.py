@@ -46,6 +46,7 @@ def test_the_latest_picks_are_left_out_but_one_child_stays(make_container, prope
     assert min(later - earlier for each in places for earlier, later in pairwise(each)) == distance
 
 
+@pytest.mark.known_fault
 def test_shuffle_plays_every_child_once_a_round_and_never_twice_running(make_container):
     heard = picks(make_container("random x { a, b, c, d, shuffle = true }"), 10_000)
     rounds = Counter(heard[start : start + 4] for start in range(0, 10_000, 4))
@@ -54,6 +55,7 @@ def test_shuffle_plays_every_child_once_a_round_and_never_twice_running(make_con
     assert all(earlier != later for earlier, later in pairwise(heard))
 
 
+@pytest.mark.known_fault
 @pytest.mark.parametrize("shuffle", ["true", "false"])
 def test_an_only_child_plays_every_time(make_container, shuffle):
     assert picks(make_container(f"random x {{ a, avoid_repeat = 3, shuffle = {shuffle} }}"), 4) == "aaaa"

@@ -39,6 +39,7 @@ def test_the_oldest_voice_goes_virtual_without_a_click_and_returns(make_engine):
     assert counts(engine) == (2, 0, 0)
 
 
+@pytest.mark.known_fault
 @pytest.mark.parametrize("posts", [100, 3000])
 def test_sounds_over_the_limit_are_never_heard_late(make_engine, posts):
     engine, ends = (

@@ -1,8 +1,10 @@
 """Describes what users may rely on, a fact to a line: `python -m tests.system.surface` adds what is new."""
 
+import dis
 import enum
 import importlib
 import inspect
+import itertools
 import types
 import typing
 from pathlib import Path
@@ -45,6 +47,7 @@ def _members(name, kind):
         yield from _parameters(name, kind.__init__)
     ours = [base for base in kind.__mro__ if base.__module__.startswith(("akpy", "playdead"))]
     members = {key for base in ours for key in (*vars(base), *vars(base).get("__annotations__", ()))}
+    members.update(key for base in ours for key in _assigned_in(vars(base).get("__init__")))
     for key in sorted(key for key in members if key[0] != "_"):
         member = getattr(kind, key, None)
         yield from (
@@ -52,6 +55,15 @@ def _members(name, kind):
             if inspect.isroutine(member) and callable(member)
             else [f"{name}.{key}"]
         )
+
+
+def _assigned_in(constructor):
+    steps = dis.get_instructions(constructor) if inspect.isfunction(constructor) else ()
+    for before, step in itertools.pairwise(steps):
+        # From Python 3.13 on, one instruction can load two names.
+        loaded = before.argval[-1] if isinstance(before.argval, tuple) and before.argval else before.argval
+        if step.opname == "STORE_ATTR" and loaded == "self":
+            yield step.argval
 
 
 def _parameters(name, function):

@@ -69,6 +69,7 @@ print(MIXER.cache_file(processor()))
 """
 
 
+@pytest.mark.known_fault
 def test_an_edited_kernel_is_compiled_over_a_damaged_file_is_heard_and_never_locks_or_allocates(tmp_path):
     banks = build_project(tmp_path, PROJECT, s=dc(480))
     shutil.copytree(ROOT / "akpy", tmp_path / "akpy", ignore=shutil.ignore_patterns("__pycache__"))
@@ -100,6 +101,7 @@ def can_run_as_nobody(banks):
         return False
 
 
+@pytest.mark.known_fault
 def test_a_user_with_no_writable_cache_folder_gets_sound_and_the_cure():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

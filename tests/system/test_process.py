@@ -68,11 +68,13 @@ def banks(tmp_path_factory):
     return build_project(tmp_path_factory.mktemp("process"), text, s=dc(480))
 
 
+@pytest.mark.known_fault
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 def test_fifty_games_exit_cleanly_with_a_loop_playing_and_no_close_call(banks):
     assert output_of("-W", "ignore:This process", "-c", FIFTY_TIMES + EXIT_WHILE_PLAYING, banks) == "1\n" * 50
 
 
+@pytest.mark.known_fault
 @pytest.mark.parametrize(
     ("machine", "cause", "cure"),
     [

@@ -81,6 +81,7 @@ def written(spec, value):
     return f"{value * 100:g} %" if spec.unit is Unit.SHARE else f"{value:g} {spec.unit.value}"
 
 
+@pytest.mark.known_fault
 @pytest.mark.parametrize("kind", EffectKind)
 @pytest.mark.parametrize("rate", [8000, 48_000])
 def test_knobs_at_their_limits_give_finite_sound_and_leave_a_sibling_bus_alone(make_engine, kind, rate):

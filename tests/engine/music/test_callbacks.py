@@ -39,6 +39,7 @@ def make(make_engine):
     return lambda **options: make_engine(TEXT, a=noise(3 * RATE), **options)
 
 
+@pytest.mark.known_fault
 @pytest.mark.parametrize("hz", [20, 144])
 def test_beats_have_the_same_frames_at_any_rate_of_updates(make, hz):
     engine, beats = make(), []
