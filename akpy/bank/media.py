@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from akpy.bank.blocks import check_index, index_of
 from akpy.bank.container import aligned, read_padding
 from akpy.bank.faults import Damage, require
+from akpy.bank.mapping import MappedFile
 from akpy.model.media import MAX_CHANNELS, MAX_FRAMES, MAX_RATE, SPEAKERS, Media, MediaInfo, media_key
 from akpy.model.storage import Codec, Storage
 
@@ -162,15 +163,17 @@ def fits(samples: NDArray[Any], entry: Entry) -> bool:
     return (samples.shape, samples.dtype) == array_of(entry)
 
 
-def read_samples(file: BufferedReader, media_start: int, entry: Entry) -> NDArray[Any]:
-    """Read into an array of its own: the samples, or the bytes if they are compressed.
-
-    A mapping would save the read, but a file that is overwritten would then crash the audio thread,
-    an evicted page would make it wait for the disk, and Windows could not replace the bank.
-    """
-    samples = np.empty(*array_of(entry))
-    file.seek(media_start + entry.offset)
-    require(file.readinto(samples.data.cast("B")) == entry.size, "it shrank while it was being read")
+def read_samples(
+    file: BufferedReader, media_start: int, entry: Entry, mapping: MappedFile | None = None
+) -> NDArray[Any]:
+    """Return the samples, or the bytes if they are compressed: a view of `mapping`, or else a copy."""
+    start = media_start + entry.offset
+    samples = None if mapping is None else mapping.view(start, *array_of(entry))
+    if samples is None:
+        samples = np.empty(*array_of(entry))
+        file.seek(start)
+        require(file.readinto(samples.data.cast("B")) == entry.size, "it shrank while it was being read")
+    file.seek(start + entry.size)
     _verify(file, entry, [samples.data])
     require(is_playable(samples), f"the audio {entry.file!r} has samples that are not finite, or huge")
     return samples

@@ -14,6 +14,7 @@ from akpy.bank import schema
 from akpy.bank.container import Container, Kind, unpack
 from akpy.bank.contents import Contents, fingerprint
 from akpy.bank.faults import REBUILD, Damage, Unusable, blaming, require
+from akpy.bank.mapping import mapping_of
 from akpy.bank.media import Entry, Table, check_table, fits, read_samples, verify_samples
 from akpy.bank.rules.bank import check_bank, check_hierarchy
 from akpy.bank.rules.init import check_init
@@ -69,8 +70,16 @@ def read_bank(
         container, contents, table = read_head(file)
         check_belonging(path, contents, table, init)
         start = container.media_start
-        samples, place = partial(read_samples, file, start), lambda entry: InFile(start + entry.offset)
-        return assemble(contents, table.by_key(), path.absolute(), samples, place, resident, language)
+        mapping = mapping_of(file, start + container.media_size)
+        samples = partial(read_samples, file, start, mapping=mapping)
+
+        def place(entry: Entry) -> InFile:
+            return InFile(start + entry.offset)
+
+        bank = assemble(contents, table.by_key(), path.absolute(), samples, place, resident, language)
+        if mapping is not None:
+            mapping.keep()
+        return bank
 
 
 def read_head(
