@@ -16,7 +16,7 @@ from akpy.engine.music.score import scores_in
 from akpy.engine.paths import Path
 from akpy.engine.picking import draw, mix
 from akpy.engine.scopes import Scope
-from akpy.engine.tracks import Start, Track
+from akpy.engine.tracks import AT_ONCE, Start, Track
 from akpy.mixer.protocol import Op, Report
 from akpy.mixer.records import Link
 from akpy.model import objects
@@ -42,7 +42,7 @@ from akpy.model.syncs import GroupKind, GroupRef
 # Salts.
 _DELAY, _CHANCE, _PLACE = 1 << 40, 2 << 40, 3 << 40
 
-_AT_ONCE = Start()
+_BEGIN = Op.BEGIN
 _LASTING = Verb.MUTE, Verb.UNMUTE
 
 #: Actions with their delays in frames.
@@ -80,7 +80,7 @@ class ActionRunner:
         self._seed = mix(seed, 0)
 
     def post(self, instance: Instance, at: int, after: Instance | None) -> None:
-        stage, event = self.stage, instance.event.definition
+        stage = self.stage
         stage.instances[instance.id] = instance.game_object.instances[instance.id] = instance
         if instance.place:
             emitter = self._space.copy_at(instance.game_object.emitter, instance.place, stage.buses.addresses)
@@ -89,24 +89,25 @@ class ActionRunner:
             stage.syncs.recorder.begin_post(instance)
         seed = mix(self._seed, instance.id)
         leader = after.root if after else None
-        play = event.actions[0] if len(event.actions) == 1 and not (event.cooldown or event.limit) else None
-        if isinstance(play, Play) and play.probability == 1:
+        if play := instance.event.sole_play:
             self._prepare_scope(instance, play)
-            delay = self._delay(play, seed, 0)
-            holder = Track(stage, instance, None, None, _AT_ONCE) if stage.is_watched else None
-            track = self._play(instance, holder, play, seed, Start(delay, at, play.fade), None)
+            start = AT_ONCE
+            if at or play.delay.high or play.fade.seconds:
+                start = Start(self._delay(play, seed, 0), at, play.fade)
+            holder = Track(stage, instance, None, None, AT_ONCE) if stage.is_watched else None
+            track = self._play(instance, holder, play, seed, start, None)
             instance.tracks.append(track)
             root = holder or track
             if holder:
                 holder.add(Item(holder, None, track, Link.AFTER_START, 0))
         else:
-            root = Track(stage, instance, None, None, _AT_ONCE)
+            root = Track(stage, instance, None, None, AT_ONCE)
             self._run_all(root, seed, at, leader is not None)
         instance.root = root
         if leader:
             root.has_leader = True
             stage.mixer.keep(leader.record)
-        stage.mixer.send(Op.BEGIN, root.record, leader.address if leader else 0)
+        stage.mixer.send(_BEGIN, root.record, leader.address if leader else 0)
 
     def abort(self, instance: Instance) -> None:
         """End a post whose planning failed, and of which the mixer will therefore begin nothing."""
@@ -244,8 +245,8 @@ class ActionRunner:
         foreseen: Mapping[object, object] | None,
     ) -> Track:
         path = instance.event.bank.path_to(action.target)
-        if path.parent:
-            start = start._replace(delay=start.delay + self._inherited_delay(path.parent, seed))
+        if path.inherits_delay:
+            start = start.later(self._inherited_delay(path.parent, seed))
         track = make_track(self.stage, instance, parent, path, seed, start, foreseen)
         track.played = path
         if track.is_open:
@@ -259,7 +260,7 @@ class ActionRunner:
     def _inherited_delay(self, path: Path | None, seed: int) -> int:
         seconds = 0.0
         while path:
-            if path.definition.initial_delay.high:
+            if path.has_delay:
                 seconds += path.definition.initial_delay.at(draw(seed, path.salt, _DELAY))
             path = path.parent
         return self.stage.syncs.frames(seconds)

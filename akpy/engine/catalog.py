@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
+from attrs import define, field
+
 from akpy.bank.editions import Edition, bank_path
 from akpy.bank.faults import blaming
 from akpy.engine.paths import LoadedBank
@@ -29,9 +31,17 @@ class UnknownNameError(AkError):
     """A shipped game can have these reported instead of raised."""
 
 
-class LoadedEvent(NamedTuple):
+@define
+class LoadedEvent:
     definition: Event
     bank: LoadedBank
+    #: Its one action, if that is a play which nothing can hold back.
+    sole_play: Play | None = field(init=False)
+
+    def __attrs_post_init__(self) -> None:
+        event = self.definition
+        play = event.actions[0] if len(event.actions) == 1 and not (event.cooldown or event.limit) else None
+        self.sole_play = play if isinstance(play, Play) and play.probability == 1 else None
 
 
 class Reading(NamedTuple):

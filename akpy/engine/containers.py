@@ -14,7 +14,8 @@ from akpy.engine.paths import Path
 from akpy.engine.picking import mix
 from akpy.engine.planner import Planner, Step
 from akpy.engine.shapes import shape_address
-from akpy.engine.tracks import HORIZON_SECONDS, OpenTrack, Start, Track
+from akpy.engine.syncs import NO_READS, Reads
+from akpy.engine.tracks import AT_ONCE, HORIZON_SECONDS, OpenTrack, Start, Track
 from akpy.mixer.protocol import Op
 from akpy.mixer.records import Link
 from akpy.model.curves import Shape
@@ -23,6 +24,7 @@ from akpy.model.objects import Silence, Transition
 from akpy.model.syncs import GroupRef
 
 _MOST_QUEUED = 2048
+_AFTER_END = Link.AFTER_END
 
 _LINKS = {
     Transition.GAPLESS: Link.GAPLESS,
@@ -46,9 +48,8 @@ def make_track(
     planner = Planner(stage.syncs, instance.event.bank, instance.game_object, instance.scope, seed)
     step = planner.first_step(path, foreseen)
     own = step.path if step.is_branch and not planner.cursor.runs else None
-    delay = step.delay + (planner.initial_delay(own) if own else 0.0)
-    if delay:
-        start = start._replace(delay=start.delay + stage.syncs.frames(delay))
+    if delay := step.delay + planner.initial_delay(own) if own else step.delay:
+        start = start.later(stage.syncs.frames(delay))
     if planner.cursor.runs:
         return RunTrack(stage, instance, parent, start, planner, step)
     if own and not isinstance(own.definition, Silence):
@@ -59,7 +60,7 @@ def make_track(
             track = Score(stage, instance, parent, own, start, seed, foreseen)
         else:
             track = ParallelTrack(stage, instance, parent, own, start, seed, make_track, foreseen)
-        track.reads = {**step.reads, **track.reads}
+        track.was_chosen_by(step.reads)
         return track
 
     track = Track(stage, instance, parent, step.path or path, start)
@@ -67,7 +68,7 @@ def make_track(
     if own and isinstance(own.definition, Silence):
         gap += stage.syncs.frames(planner.duration_of(own, own.definition))
         step.path = step.dead_end = None
-    item = Item(track, step, None, Link.AFTER_END, gap)
+    item = Item(track, step, None, _AFTER_END, gap)
     track.length = gap + item.length
     track.add(item)
     return track
@@ -161,8 +162,8 @@ class RunTrack(OpenTrack):
         branch = None
         if step.is_branch and step.path:
             seed = mix(self._planner.seed, self._planner.cursor.count)
-            branch = make_track(self.stage, self.instance, self, step.path, seed, Start())
-            branch.reads = {**step.reads, **branch.reads}
+            branch = make_track(self.stage, self.instance, self, step.path, seed, AT_ONCE)
+            branch.was_chosen_by(step.reads)
             self._has_open_branches |= branch.is_open
             if link is Link.AFTER_START or not self.next_ordinal:
                 gap += _take_initial_delay(branch)
@@ -205,11 +206,11 @@ def _take_initial_delay(branch: Track) -> int:
     return delay
 
 
-def _reads_of(item: Item) -> dict[GroupRef, str]:
+def _reads_of(item: Item) -> Reads:
     """Return the values of groups that chose `item`, and the first sound of its branch."""
-    reads = item.step.reads if item.step else {}
+    reads = item.step.reads if item.step else NO_READS
     branch = item.branch
     if branch and not branch.follows_groups:
-        for first in branch.queued if isinstance(branch, ParallelTrack) else list(branch.queued)[:1]:
-            reads = reads | _reads_of(first)
+        for first in branch.queued if isinstance(branch, ParallelTrack) else branch.queued[:1]:
+            reads = {**reads, **_reads_of(first)}
     return reads

@@ -166,7 +166,7 @@ def _present_path(track: Track) -> Path | None:
         return track.path
     if isinstance(track, Score):
         return track.present_paths()[0]
-    sounds = [item.sound for item in track.sounding()[-1:] or list(track.queued)[:1]]
+    sounds = [item.sound for item in track.sounding()[-1:] or track.queued[:1]]
     return (sounds and sounds[0]) or track.path
 
 

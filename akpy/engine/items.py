@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from ctypes import addressof
 from typing import TYPE_CHECKING
 
@@ -15,8 +14,9 @@ from akpy.engine.paths import Path
 from akpy.engine.planner import Step
 from akpy.engine.properties import Node
 from akpy.engine.scopes import Scope
+from akpy.engine.syncs import NO_READS, Reads
 from akpy.mixer import records
-from akpy.mixer.layout import maker
+from akpy.mixer.layout import filler
 from akpy.mixer.protocol import Op, Report
 from akpy.mixer.records import Link
 from akpy.model.effects import Effect
@@ -26,7 +26,6 @@ from akpy.model.ids import get_id
 from akpy.model.media import Media, MediaInfo
 from akpy.model.modulators import ModulatorScope
 from akpy.model.objects import Sound
-from akpy.model.syncs import GroupRef
 
 if TYPE_CHECKING:
     from akpy.engine.instances import Stage
@@ -34,8 +33,8 @@ if TYPE_CHECKING:
 
 _STAND_IN = Media(MediaInfo(48_000, 480, ("FC",)), np.zeros((1, 480), np.int16))
 
-
-_make_item = maker(records.Item, "gap")
+_BEGUN, _MARKER, _DONE, _DROPPED = Report.BEGUN, Report.MARKER, Report.DONE, Report.DROPPED
+_fill_item = filler(records.Item, "gap")
 
 
 class Item:
@@ -62,24 +61,20 @@ class Item:
         self.scope: Scope | None = None
         #: The fewest frames that the item lasts, and that pass between the last item's start and its own.
         self.length = self.wait = 0.0
-        if branch:
-            self.record = _make_item(0, 0, 0, 0, 0, 0, branch.address, link, gap)
-            self.length = branch.length
-        elif (
-            step and step.path and (clip := clip or step.clip or step.path.clip or self._external(step.path))
-        ):
-            instance = track.instance
-            self.clip = clip
-            self.scope = (
-                instance.scope if instance.scope is instance.game_object else self._scope_for(step.path)
-            )
-            self.record = self._sound(step, step.path, clip, self.scope, link, gap)
-        else:
-            self.record = records.Item(link=link, gap=gap)
-        self.address: int = addressof(self.record)
-        if self.clip and self.clip.pages and (path := self.sound):
+        if branch or not step or not (path := step.path):
+            self.record = records.Item()
+            _fill_item(self.record, 0, 0, 0, 0, 0, 0, 0, branch.address if branch else 0, link, gap)
+            self.address: int = addressof(self.record)
+            self.length = branch.length if branch else 0.0
+            return
+        self.clip = clip = clip or step.clip or path.clip or self._external(path)
+        scope = track.instance.scope
+        self.scope = scope = scope if scope is track.instance.game_object else self._scope_for(path)
+        self.record = self._sound(step, path, clip, scope, link, gap)
+        self.address = addressof(self.record)
+        if clip.pages:
             # Only once it is whole, as `stats` looks at it without the lock.
-            track.stage.streams.add(self, path, self.clip, self.clip.pages)
+            track.stage.streams.add(self, path, clip, clip.pages)
 
     @property
     def sound(self) -> Path | None:
@@ -87,7 +82,7 @@ class Item:
 
     def notice(self, report: int, frame: int, value: float) -> None:
         track, instance, clip = self.track, self.track.instance, self.clip
-        if report == Report.BEGUN:
+        if report == _BEGUN:
             self.begun = True
             track.dequeue(self)
             if clip and instance.on_start:
@@ -98,18 +93,18 @@ class Item:
                 track.stage.hungry[self.branch] = None
             if not clip:
                 track.forget(self)
-        elif report == Report.MARKER:
+        elif report == _MARKER:
             # The marker may be one of audio that a reload has replaced since.
             if clip and instance.on_marker and value < len(clip.markers):
                 track.stage.due.append(
                     (instance.on_marker, marker_info(frame, instance.id, clip, int(value)))
                 )
         else:
-            if report == Report.DROPPED and self.branch:
+            if report == _DROPPED and self.branch:
                 self.branch.release()
-            elif report == Report.DROPPED:
+            elif report == _DROPPED:
                 self.note_cancelled()
-            elif report == Report.DONE and self.begun:
+            elif report == _DONE and self.begun:
                 instance.last_position = self.position()
             track.dequeue(self)
             track.forget(self)
@@ -121,9 +116,9 @@ class Item:
         if self.step:
             self.step.take_back()
 
-    def reads(self) -> Mapping[GroupRef, str]:
+    def reads(self) -> Reads:
         """Return the values of the groups that led to it."""
-        reads: Mapping[GroupRef, str] = self.step.reads if self.step else {}
+        reads = self.step.reads if self.step else NO_READS
         track: Track | None = self.track
         while track:
             reads, track = {**track.reads, **reads} if track.reads else reads, track.parent
@@ -135,8 +130,8 @@ class Item:
             syncs.recorder.choices.cancel(self, path, syncs.now)
 
     def position(self) -> float:
-        clip = self.clip
-        return max(self.record.playhead - clip.start, 0.0) / clip.info.rate if clip else 0.0
+        clip, playhead = self.clip, self.record.playhead
+        return (playhead - clip.start) / clip.info.rate if clip and playhead > clip.start else 0.0
 
     def rebind(self) -> None:
         """Take properties from the instance's present scope."""
@@ -183,7 +178,7 @@ class Item:
     def _bind(self, step: Step, path: Path, scope: Scope) -> tuple[int, int]:
         """Return the addresses of the item's node and route."""
         stage = self.track.stage
-        node = path.node_in(stage.syncs, scope)
+        node = scope.nodes.get(path) or path.node_in(stage.syncs, scope)
         if node.route is None:
             node.route = stage.router.route(path, scope)
         self.node = Node(node, step.levels) if step.levels else node
@@ -211,8 +206,10 @@ class Item:
             skipped = int(min(round(step.start_seconds * clip.info.rate), clip.frames - 1))
             place = clip.locate(skipped) or place
         self.length = (clip.frames - skipped) / (clip.ratio * path.fastest)
-        record = _make_item(clip.address, *place, *self._bind(step, path, scope), 0, link, gap)
-        if path.inherited.get("effects") and (design := _design_of(path, clip)):
+        record, (span, position, repeats) = records.Item(), place
+        node, route = self._bind(step, path, scope)
+        _fill_item(record, 0, clip.address, span, position, repeats, node, route, 0, link, gap)
+        if "effects" in path.inherited and (design := _design_of(path, clip)):
             last = self.track.last_chain
             is_shared = link is Link.GAPLESS and last and last.design == design
             self.chain = last if last and is_shared else Chain(self.track.stage.syncs, scope, *design)
@@ -220,7 +217,7 @@ class Item:
             record.chain = self.chain.address  # type: ignore[assignment]
         return record
 
-    def _external(self, path: Path) -> Clip | None:
+    def _external(self, path: Path) -> Clip:
         instance, key = self.track.instance, path.definition.key
         clip = (instance.sources or {}).get(key)
         if clip is None:

@@ -9,7 +9,7 @@ from akpy.engine.instances import Instance, Stage
 from akpy.engine.items import Item
 from akpy.engine.paths import Path
 from akpy.engine.picking import mix
-from akpy.engine.tracks import NO_FADE, OpenTrack, Start, Track
+from akpy.engine.tracks import AT_ONCE, NO_FADE, OpenTrack, Start, Track
 from akpy.mixer.protocol import Op
 from akpy.mixer.records import Link
 from akpy.model.objects import BlendContainer, Member, SwitchContainer
@@ -43,7 +43,7 @@ class ParallelTrack(OpenTrack):
             stage.listening[self] = None
         # A rest, so that the delay holds even if there is nothing to play at first.
         self.add(Item(self, None, None, Link.AFTER_START, start.delay))
-        self._playing = {child: self._play(child, Start(), foreseen) for child in self._wanted()}
+        self._playing = {child: self._play(child, AT_ONCE, foreseen) for child in self._wanted()}
         self.length = (
             math.inf if self.follows_groups else max(child.length for child in self._playing.values())
         )
@@ -97,9 +97,8 @@ class ParallelTrack(OpenTrack):
         syncs, scope, container = self.stage.syncs, self.instance.scope, self._container
         bank = self.instance.event.bank
         if isinstance(container, SwitchContainer):
-            reads = {group: syncs.read(scope, group) for group in container.groups}
-            self._values = tuple(reads[group] for group in container.groups)
-            child = bank.chosen(self._path, self._values)
+            self._values = tuple([syncs.read(scope, group) for group in container.groups])
+            child, reads = bank.chosen(self._path, self._values)
             if syncs.recorder and not reads.items() <= self.reads.items():
                 self.reads = {**self.reads, **reads}
                 if not child:
@@ -117,6 +116,6 @@ class ParallelTrack(OpenTrack):
     def _play(self, path: Path, start: Start, foreseen: Foreseen) -> Track:
         seed = mix(self._seed, self.next_ordinal)
         child = self._make_track(self.stage, self.instance, self, path, seed, start, foreseen)
-        child.reads = {**self.reads, **child.reads}
+        child.was_chosen_by(self.reads)
         self.add(Item(self, None, child, Link.AFTER_START, 0))
         return child

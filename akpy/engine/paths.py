@@ -12,7 +12,7 @@ from akpy.engine.differences import rearranged
 from akpy.engine.picking import mix
 from akpy.engine.properties import Node, Recipe
 from akpy.engine.scopes import Scope
-from akpy.engine.syncs import Syncs
+from akpy.engine.syncs import Reads, Syncs
 from akpy.mixer.levels import Level
 from akpy.model.events import Target, TargetKind
 from akpy.model.graphs import Graph
@@ -86,6 +86,7 @@ class Path:
         )
         self.is_music: bool = isinstance(definition, MusicObject) or bool(parent and parent.is_music)
         self.has_delay = definition.initial_delay.high > 0
+        self.inherits_delay: bool = bool(parent and (parent.has_delay or parent.inherits_delay))
         #: The random ranges of the whole path: depth of the owner, salt, level, low and high.
         self.ranges: list[tuple[int, int, Level, float, float]] = [
             *(parent.ranges if parent else ()),
@@ -135,7 +136,7 @@ class LoadedBank:
         self._declared: dict[str, Path] = {}
         self._loops: dict[str, bool] = {}
         self._shares_nodes = True
-        self._choices: dict[tuple[Path, tuple[str, ...]], Path | None] = {}
+        self._choices: dict[tuple[Path, tuple[str, ...]], tuple[Path | None, Reads]] = {}
         self._private: dict[str, bool] = {}
         self.events = {event.name: event for event in bank.events}
         #: The objects of which the last reload changed more than what passes down the hierarchy.
@@ -158,15 +159,16 @@ class LoadedBank:
         group = _group_of(blend.definition.key, index, layer)
         return self.child_of(self.child_of(blend, group.key, group), layer.child)
 
-    def chosen(self, switch: Path, values: tuple[str, ...]) -> Path | None:
-        """Return what a switch container plays when its groups have `values`."""
+    def chosen(self, switch: Path, values: tuple[str, ...]) -> tuple[Path | None, Reads]:
+        """Return what a switch container plays when its groups have `values`, and those by group."""
         try:
             return self._choices[switch, values]
         except KeyError:
             assert isinstance(switch.definition, SwitchContainer | MusicSwitch)
             key = switch.definition.choose(values)
-            path = self._choices[switch, values] = None if key is None else self.child_of(switch, key)
-            return path
+            reads = dict(zip(switch.definition.groups, values, strict=True))
+            self._choices[switch, values] = None if key is None else self.child_of(switch, key), reads
+            return self._choices[switch, values]
 
     def needs_own_scope(self, key: str, private_inputs: Container[str]) -> bool:
         """Say whether a play of the object may use music, graphs, `private_inputs` or effects with curves."""

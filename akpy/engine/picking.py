@@ -5,9 +5,12 @@ an immutable value, so a pick that is cancelled can put the old one back.
 """
 
 import bisect
+import functools
 import itertools
 import math
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+
+from attrs import define
 
 from akpy.model.objects import FOREVER, Continuous, RandomContainer, SequenceContainer
 
@@ -24,10 +27,13 @@ def mix(seed: int, number: int) -> int:
 
 def draw(seed: int, salt: int, count: int) -> float:
     """Return a number from 0 up to 1. `salt` names the object and the purpose."""
-    return (mix(seed ^ salt, count) >> 11) / (1 << 53)
+    return (mix(seed ^ salt, count) >> 11) * 2.0**-53
 
 
-class History(NamedTuple):
+@define
+class History:
+    """Never changed. It is not frozen only because that would slow each pick."""
+
     position: int = 0  # of a sequence: the picks so far
     recent: tuple[int, ...] = ()  # of a random container: the picks to avoid
     pool: tuple[int, ...] = ()  # of a shuffled one: the children that are left
@@ -35,19 +41,29 @@ class History(NamedTuple):
 
 def pick_at_random(container: RandomContainer, history: History, share: float) -> tuple[int, History]:
     """Return the index of the child that `share`, from 0 up to 1, falls on, and the new history."""
-    weights = container.weights
-    pool = history.pool or range(len(weights))
-    recent = history.recent
-    candidates = list(itertools.filterfalse(recent.__contains__, pool)) or pool if recent else pool
-    if weights.count(weights[0]) == len(weights):
-        choice = candidates[int(share * len(candidates))]
+    weights, avoided = container.weights, container.avoid_repeat
+    count = len(weights)
+    candidates = _candidates(count, history.recent, history.pool)
+    if weights.count(weights[0]) == count:
+        choice = candidates[math.floor(share * len(candidates))]
     else:
         sums = list(itertools.accumulate([weights[index] for index in candidates]))
         choice = candidates[min(bisect.bisect_right(sums, share * sums[-1]), len(sums) - 1)]
-    avoided = min(container.avoid_repeat, len(weights) - 1)
-    recent = (*history.recent, choice)[-avoided:] if avoided else ()
-    rest = tuple([index for index in pool if index != choice]) if container.shuffle else ()
+    if avoided >= count:
+        avoided = count - 1
+    recent = (*history.recent, choice)[-avoided:] if avoided > 1 else (choice,) * avoided
+    rest = _without(history.pool or range(count), (choice,)) if container.shuffle else ()
     return choice, History(0, recent, rest)
+
+
+@functools.lru_cache(maxsize=512)
+def _candidates(count: int, recent: tuple[int, ...], pool: tuple[int, ...]) -> Sequence[int]:
+    left = pool or range(count)
+    return _without(left, recent) or left
+
+
+def _without(indices: Iterable[int], unwanted: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple(itertools.filterfalse(unwanted.__contains__, indices))
 
 
 def pick_in_sequence(container: SequenceContainer, history: History) -> tuple[int, History]:

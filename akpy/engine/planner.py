@@ -9,14 +9,14 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from attrs import Factory, define, evolve
+from attrs import define, evolve, frozen
 
 from akpy.engine.clips import Clip
 from akpy.engine.paths import LoadedBank, Path
 from akpy.engine.picking import History, draw, pick_at_random, pick_in_sequence, picks_in_one_play
 from akpy.engine.properties import NEUTRAL, add_to
 from akpy.engine.scopes import Scope
-from akpy.engine.syncs import Syncs
+from akpy.engine.syncs import NO_READS, Reads, Syncs
 from akpy.model import objects
 from akpy.model.objects import (
     Continuous,
@@ -27,17 +27,21 @@ from akpy.model.objects import (
     SwitchContainer,
     Transition,
 )
-from akpy.model.syncs import GroupRef
 
 # Salts, beside those of the properties' levels.
-_PICK, _GAP, _START, _DELAY, _LOOPS = 1, 2, 3, 4, 5
+_PICK, _GAP, _START, _DELAY, _LOOPS = (purpose << 48 for purpose in range(1, 6))
 
 _LISTS = RandomContainer, SequenceContainer
 _NO_HISTORY = History()
+_GLOBAL = objects.Scope.GLOBAL
 
 #: After this many picks of `nothing` in a row, a gapless container rests instead of spinning.
 _MOST_EMPTY_PICKS = 256
 _REST_SECONDS = 1.0
+
+
+#: A change of history: where, the container's key, old and new, and the pick before it in the same step.
+_Pick = tuple[dict[str, History], str, History, History, "_Pick | None"]
 
 
 class Run(NamedTuple):
@@ -51,9 +55,10 @@ class Run(NamedTuple):
     entered: int  # the cursor's `count` when it began
 
 
-class Cursor(NamedTuple):
+@frozen
+class Cursor:
     runs: tuple[Run, ...] = ()  # outermost first
-    count: int = 0  # type: ignore[assignment]  # numbers the draws
+    count: int = 0  # numbers the draws
 
     def leaving(self, is_left: Callable[[Path], bool]) -> Cursor:
         return Cursor(tuple(run for run in self.runs if not is_left(run.path)), self.count)
@@ -94,9 +99,8 @@ class Step:
     levels: list[float] | None = None  # drawn for this play
     start_seconds: float = 0.0
     delay: float = 0.0  # the initial delays of the objects that it enters, but for a branch's own
-    #: The groups whose values led here, and the histories that were changed: where, old and new.
-    reads: dict[GroupRef, str] = Factory(dict)
-    picks: list[tuple[dict[str, History], str, History, History]] = Factory(list)
+    reads: Reads = NO_READS
+    pick: _Pick | None = None  # the last one
     #: The last container that it came to. If there is no `path`, that one chose nothing.
     dead_end: Path | None = None
     #: What plays in place of the path's own, if the count of its loops was drawn.
@@ -104,8 +108,8 @@ class Step:
 
     def take_back(self) -> None:
         """Restore the histories, but for those that another play has moved on since."""
-        while self.picks:
-            histories, key, old, new = self.picks.pop()
+        while self.pick:
+            histories, key, old, new, self.pick = self.pick
             if histories.get(key) is new:
                 histories[key] = old
 
@@ -117,7 +121,7 @@ class Planner:
     game_object: Scope
     scope: Scope  # the game object's, unless the post has parameter values of its own
     seed: int
-    cursor: Cursor = Cursor()  # noqa: RUF009
+    cursor: Cursor = Cursor()
 
     def first_step(self, path: Path, foreseen: Mapping[object, object] | None = None) -> Step:
         step = Step(self.cursor)
@@ -166,19 +170,19 @@ class Planner:
                 self._draw_for_sound(step, path, definition)
                 break
             if isinstance(definition, SwitchContainer):
-                values, reads, read = [], step.reads, self.syncs.read
+                values: tuple[str, ...] = ()
                 for group in definition.groups:
-                    reads[group] = value = read(self.scope, group, foreseen)
-                    values.append(value)
-                step.dead_end, path = path, self.bank.chosen(path, tuple(values))
+                    values += (self.syncs.read(self.scope, group, foreseen),)
+                step.dead_end = path
+                path, reads = self.bank.chosen(path, values)
+                step.reads = {**step.reads, **reads} if step.reads else reads
                 continue
             assert isinstance(definition, _LISTS)
             if definition.continuous:
                 self._enter(path, definition, definition.continuous)
                 path = self._advance(step)
             else:
-                shared = definition.scope is objects.Scope.GLOBAL
-                histories = (self.syncs.game if shared else self.game_object).histories
+                histories = (self.syncs.game if definition.scope is _GLOBAL else self.game_object).histories
                 history = histories.get(definition.key, _NO_HISTORY)
                 path, _ = self._pick(step, path, definition, histories, history)
         step.path = path
@@ -191,12 +195,12 @@ class Planner:
             history = _NO_HISTORY
         else:
             # A shuffled pass takes each child once, however much of the last pass was left.
-            history = history._replace(pool=())
+            history = History(history.position, history.recent)
         drawn = continuous
         if continuous.loop_spread:
             drawn = evolve(continuous, loop=continuous.loop - self._passes_less(path, continuous.loop_spread))
         picks = picks_in_one_play(container, drawn, history)
-        runs, count = self.cursor
+        runs, count = self.cursor.runs, self.cursor.count
         self.cursor = Cursor((*runs, Run(path, container, continuous, history, picks, count)), count)
 
     def _advance(self, step: Step) -> Path | None:
@@ -220,9 +224,10 @@ class Planner:
             index, history = pick_at_random(container, history, self._draw(path, _PICK))
         else:
             index, history = pick_in_sequence(container, history)
-        step.picks.append((histories, container.key, histories.get(container.key, _NO_HISTORY), history))
-        histories[container.key], step.dead_end = history, path
-        return self._child(path, container.children[index]), history
+        key, child = container.key, container.children[index]
+        step.pick = histories, key, histories.get(key, _NO_HISTORY), history, step.pick
+        histories[key], step.dead_end = history, path
+        return None if child is None else self.bank.child_of(path, child), history
 
     def _draw_for_sound(self, step: Step, path: Path, sound: Sound) -> None:
         if sound.start_offset.high:
@@ -230,11 +235,11 @@ class Planner:
         if sound.loop_spread and path.clip:
             step.clip = path.clip.shortened(self._passes_less(path, sound.loop_spread))
         if path.ranges:
-            step.levels = list(NEUTRAL)
-            runs, count = self.cursor
+            step.levels = levels = [*NEUTRAL]
+            runs, count = self.cursor.runs, self.cursor.count
             for depth, salt, level, low, high in path.ranges:
                 share = draw(self.seed, salt, self._count_for(depth) if runs else count)
-                add_to(step.levels, level, low + (high - low) * share)
+                add_to(levels, level, low + (high - low) * share)
 
     def _passes_less(self, path: Path, spread: int) -> int:
         return int(self._draw(path, _LOOPS) * (spread + 1))
@@ -246,8 +251,5 @@ class Planner:
                 return run.entered
         return self.cursor.count
 
-    def _child(self, path: Path, key: str | None) -> Path | None:
-        return None if key is None else self.bank.child_of(path, key)
-
     def _draw(self, path: Path, purpose: int) -> float:
-        return draw(self.seed, path.salt + (purpose << 48), self.cursor.count)
+        return draw(self.seed, path.salt + purpose, self.cursor.count)

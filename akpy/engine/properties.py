@@ -14,7 +14,7 @@ from akpy.engine.syncs import Syncs
 from akpy.engine.values import Value
 from akpy.mixer import levels
 from akpy.mixer.host import MixerHost
-from akpy.mixer.layout import maker
+from akpy.mixer.layout import filler
 from akpy.mixer.levels import HIGHPASS_OFF_HZ, LOWPASS_OFF_HZ, Level, Term
 from akpy.mixer.protocol import Op
 from akpy.mixer.routes import Route
@@ -33,8 +33,10 @@ LEVEL_OF = {
 #: The levels of a node that changes nothing.
 NEUTRAL = (1.0, 0.0, math.log2(LOWPASS_OFF_HZ), math.log2(HIGHPASS_OFF_HZ), 0.0)
 
+# Looking a member up in its enum takes as long as a call.
+_GAIN, _PITCH, _LOWPASS, _HIGHPASS, _PAN = Level
 
-_make_node = maker(levels.Node, "own")
+_fill_node = filler(levels.Node, "own")
 
 
 def evenly(level: Level, value: float) -> float:
@@ -50,14 +52,12 @@ def amplitude(decibels: float) -> float:
 
 def add_to(totals: list[float], level: Level, value: float) -> None:
     """Combine `totals` with a value on the scale of `evenly`."""
-    if level is Level.GAIN:
-        totals[level] *= amplitude(value)
-    elif level is Level.LOWPASS:
-        totals[level] = min(totals[level], value)
-    elif level is Level.HIGHPASS:
-        totals[level] = max(totals[level], value)
-    else:
+    if level is _PITCH or level is _PAN:
         totals[level] += value
+    elif level is _GAIN:
+        totals[level] *= amplitude(value)
+    else:
+        totals[level] = (min if level is _LOWPASS else max)(totals[level], value)
 
 
 def on_scale(level: Level, points: Sequence[Point]) -> list[Point]:
@@ -74,24 +74,25 @@ def curve_of(points: Sequence[Point]) -> levels.Curve:
     return curve
 
 
-class Node:
+class Node(levels.Node):
     """A node of the mixer, with all the memory that it points to."""
 
-    __slots__ = ("_memory", "_terms", "address", "parent", "record", "route")
+    __slots__ = ("_memory", "_terms", "above", "address", "route")
 
     def __init__(
-        self, parent: Node | None, own: Sequence[float], terms: Sequence[Term] = (), memory: object = None
+        self, above: Node | None, own: Sequence[float], terms: Sequence[Term] = (), memory: object = None
     ) -> None:
-        self.parent = parent
-        self.record = _make_node(parent.address if parent else 0, *own)
-        self.address: int = addressof(self.record)
+        self.above = above
+        gain, pitch, lowpass, highpass, pan = own
+        _fill_node(self, 0, above.address if above else 0, gain, pitch, lowpass, highpass, pan)
+        self.address: int = addressof(self)
         #: For a sound, once it has been played.
         self.route: Route | None = None
         self._terms: Any = ()
         self._memory = memory
         if terms:
             self._terms = (Term * len(terms))(*terms)
-            self.record.terms, self.record.term_count = addressof(self._terms), len(terms)  # type: ignore[assignment]
+            self.terms, self.term_count = addressof(self._terms), len(terms)  # type: ignore[assignment]
 
     def add_term(self, mixer: MixerHost, level: Level, value: Value, in_decibels: bool) -> None:
         """Add to a node that the mixer may be using."""
@@ -101,7 +102,7 @@ class Node:
         )
         self._memory = self._memory, value
         mixer.keep((old, self._terms))
-        mixer.send(Op.SET_TERMS, self.record, addressof(self._terms), count=len(self._terms))
+        mixer.send(Op.SET_TERMS, self, addressof(self._terms), count=len(self._terms))
 
 
 class Recipe:

@@ -27,6 +27,12 @@ _LONGEST_GLIDE_SECONDS = 1e6
 #: Sets a parameter at once, whatever its smoothing.
 JUMP = Fade(0.0, Shape.CONSTANT)
 
+#: The values that groups had when they led to a choice. Many plays share one, so it is never changed.
+Reads = Mapping[GroupRef, str]
+NO_READS: Reads = {}
+
+_STATE, _UNSMOOTHED = GroupKind.STATE, Smoothing.NONE
+
 
 class _State:
     """A state group's value, and the offsets that follow it."""
@@ -139,7 +145,7 @@ class Syncs:
         cell = self.value_of(scope, parameter.name)
         value = min(max(value, parameter.minimum), parameter.maximum)
         begins, seconds, progress = max(frame, self.now), fade.seconds, fade.shape.progress
-        if not seconds and parameter.smoothing is not Smoothing.NONE and fade != JUMP:
+        if not seconds and parameter.smoothing is not _UNSMOOTHED and fade != JUMP:
             change = value - cell.at(begins)
             pace = parameter.rise if change > 0 else parameter.fall
             if parameter.smoothing is Smoothing.FILTER:
@@ -205,7 +211,7 @@ class Syncs:
         """Return a group's value. `foreseen` has values, by group or parameter, that are yet to be set."""
         if foreseen and reference in foreseen:
             return str(foreseen[reference])
-        if reference.kind is GroupKind.STATE:
+        if reference.kind is _STATE:
             return self._states[reference.name].value
         group = self.switch_groups[reference.name]
         if group.parameter is None:

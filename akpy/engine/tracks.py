@@ -3,38 +3,45 @@
 from __future__ import annotations
 
 import math
-from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from ctypes import addressof
-from types import MappingProxyType
-from typing import NamedTuple
+
+from attrs import frozen
 
 from akpy.engine.effects import Chain
 from akpy.engine.instances import Instance, Stage
 from akpy.engine.items import Item
 from akpy.engine.paths import Path
 from akpy.engine.shapes import shape_address
+from akpy.engine.syncs import NO_READS, Reads
 from akpy.mixer import records
-from akpy.mixer.layout import maker
+from akpy.mixer.layout import filler
 from akpy.mixer.levels import Ramp, Stops
 from akpy.mixer.protocol import Op
 from akpy.model.curves import Fade, Shape
-from akpy.model.syncs import GroupRef
 
 NO_FADE = Fade()
 
 #: How long a game may stall before a track runs out of queued items.
 HORIZON_SECONDS = 3.0
 
-_make_track = maker(records.Track, "playing_id")
+_LINEAR = Shape.LINEAR
+_fill_track = filler(records.Track, "playing_id")
 
 
-class Start(NamedTuple):
+@frozen
+class Start:
     """How a track begins: `delay` frames after its turn has come, and not before an absolute frame."""
 
     delay: int = 0
     not_before: int = 0
     fade: Fade = NO_FADE
+
+    def later(self, frames: int) -> Start:
+        return Start(self.delay + frames, self.not_before, self.fade)
+
+
+AT_ONCE = Start()
 
 
 class Track:
@@ -55,8 +62,8 @@ class Track:
     last_chain: Chain | None = None
     #: Of a play, or a track with one sound: the object that was played, and led to its `path`.
     played: Path | None = None
-    #: For captures: the values of the groups that led to it, and of those that it follows.
-    reads: Mapping[GroupRef, str] = MappingProxyType({})
+    #: For captures: the groups that led to it, and those that it follows.
+    reads = NO_READS
 
     def __init__(
         self, stage: Stage, instance: Instance, parent: Track | None, path: Path | None, start: Start
@@ -70,15 +77,15 @@ class Track:
         self.pauses = 0
         self.children: dict[Track, None] = {}
         self.items: dict[int, Item] = {}  # all that the mixer has not let go of
-        self.queued: deque[Item] = deque()  # those that have not begun, and are not cut
+        self.queued: list[Item] = []  # those that have not begun, and are not cut
         self.next_ordinal = 0
-        self.record = _make_track(
-            0, parent.address if parent else 0, start.not_before, self.is_open, instance.id
-        )
+        self.record = record = records.Track()
+        above = parent.address if parent else 0
+        _fill_track(record, 0, 0, above, start.not_before, self.is_open, instance.id)
         if start.fade.seconds:
             frames = stage.syncs.frames(start.fade.seconds)
-            self.record.fade = Ramp(1.0, 0.0, start.delay, frames, shape_address(start.fade.shape))
-        self.address: int = addressof(self.record)
+            record.fade = Ramp(1.0, 0.0, start.delay, frames, shape_address(start.fade.shape))
+        self.address: int = addressof(record)
         stage.subjects[self.address] = self
         if parent:
             parent.children[self] = None
@@ -103,6 +110,11 @@ class Track:
         if recorder := self.stage.syncs.recorder:
             recorder.planned.append(item)
 
+    def was_chosen_by(self, reads: Reads) -> None:
+        """Note the groups that led to it. What it has read itself is newer."""
+        if reads:
+            self.reads = {**reads, **self.reads}
+
     def dequeue(self, item: Item) -> None:
         if item in self.queued:
             self.queued.remove(item)
@@ -122,14 +134,15 @@ class Track:
         elif self.instance.scope.clock and self.parent.path:
             # The end of a modulator stops voices, which leaves the container that has it running.
             node = self.instance.scope.nodes.get(self.parent.path)
-            if node and self.stage.syncs.peek(node.record.stops) == Stops.TRACK:
+            if node and self.stage.syncs.peek(node.stops) == Stops.TRACK:
                 self.parent.stop(NO_FADE)
 
     def release(self) -> None:
         """Let go of the track and of all under it, now that the mixer has."""
         stage = self.stage
-        for child in list(self.children) if self.children else ():
-            child.release()
+        if self.children:
+            for child in list(self.children):
+                child.release()
         if stage.syncs.recorder and self.record.next_ordinal < self.next_ordinal:
             for item in self.queued:
                 if item.record.ordinal >= self.record.next_ordinal:
@@ -228,7 +241,7 @@ class Track:
         """Queue more, if there is more."""
 
     def _fade(self, op: Op, target: records.Track | records.Item, fade: Fade, frame: int) -> None:
-        shape = 0 if fade.shape is Shape.LINEAR else shape_address(fade.shape)
+        shape = 0 if fade.shape is _LINEAR else shape_address(fade.shape)
         self.stage.mixer.send(op, target, shape, frame, self.stage.syncs.frames(fade.seconds))
 
 

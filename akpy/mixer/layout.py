@@ -92,8 +92,8 @@ def record(cls: type[R]) -> type[R]:
     return cls
 
 
-def maker(cls: type[R], last_field: str) -> Callable[..., R]:
-    """Return a faster `cls(...)`, which takes each number of the fields up to `last_field` in turn."""
+def filler(cls: type[Record], last_field: str) -> Callable[..., None]:
+    """Return `fill(record, 0, *numbers)`, which writes all fields up to `last_field` in one quick call."""
     layout, end = "=", 0
     for name, kind, *_ in cls._fields_:
         item, count = (kind._type_, kind._length_) if issubclass(kind, ctypes.Array) else (kind, 1)
@@ -101,8 +101,7 @@ def maker(cls: type[R], last_field: str) -> Callable[..., R]:
         end = getattr(cls, name).offset + ctypes.sizeof(kind)
         if name == last_field:
             break
-    pack, copy = struct.Struct(f"{layout}{ctypes.sizeof(cls) - end}x").pack, cls.from_buffer_copy
-    return lambda *values: copy(pack(*values))
+    return struct.Struct(layout).pack_into
 
 
 def stored_as(item: Any) -> Any:

@@ -24,5 +24,5 @@ def put_standing(director: Director, state_groups: list[str], sheet: Sheet) -> N
         event = instance.event.definition.name
         sheet.put("post", now, instance.id, instance.game_object.number, event, "posted")
         for part in (part for track in instance.tracks if track.is_live for part in track.family()):
-            for item in part.items.values() if not part.record.graph else list(part.queued)[:1]:
+            for item in part.items.values() if not part.record.graph else part.queued[:1]:
                 choices.note(item, now)

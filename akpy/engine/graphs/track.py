@@ -134,7 +134,7 @@ class GraphTrack(Track):
             item.record.reports = self.instance.on_start is not None
             self.items[item.address], stage.subjects[item.address] = item, self
         # Its samples are written as time goes, so it has no other place to come back to.
-        node = item.node.parent if item.node and step.levels else item.node
+        node = item.node.above if item.node and step.levels else item.node
         assert node and node.route
         node.route.comeback = Comeback.ELAPSED
         return item

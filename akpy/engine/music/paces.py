@@ -45,9 +45,9 @@ class Paces:
         """Follow the parameters of the post's new scope. The mixer goes on using the same nodes."""
         for path, node in self._nodes.items():
             self._rebound.append(new := self._make(path))
-            if new.record.term_count:
-                terms: int = new.record.terms  # type: ignore[assignment]
-                self._syncs.mixer.send(Op.SET_TERMS, node.record, terms, count=new.record.term_count)
+            if new.term_count:
+                terms: int = new.terms  # type: ignore[assignment]
+                self._syncs.mixer.send(Op.SET_TERMS, node, terms, count=new.term_count)
 
     def _make(self, path: Path) -> Node:
         factor, terms, memory = 1.0, [], list[object]()

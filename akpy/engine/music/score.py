@@ -152,9 +152,10 @@ class Score(OpenTrack):
         path: Path | None = self._root
         while path and isinstance(switch := path.definition, MusicSwitch):
             values = tuple(read(scope, group, foreseen) for group in switch.groups)
-            self.reads = {**self.reads, **dict(zip(switch.groups, values, strict=True))}
-            chain.append(Choice(path, self._bank.chosen(path, values), values if switch.restarts else ()))
-            path = chain[-1].child
+            child, reads = self._bank.chosen(path, values)
+            self.reads = {**self.reads, **reads}
+            chain.append(Choice(path, child, values if switch.restarts else ()))
+            path = child
         return tuple(chain)
 
 
