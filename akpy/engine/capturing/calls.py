@@ -120,9 +120,9 @@ class Calls:
                 "sources": {key: _source(clip) for key, clip in (instance.sources or {}).items()},
             }
             details = self._sheet.details(extras)
-        (event, bank), number = instance.event, instance.game_object.number
-        now, what, name = self._syncs.now, self._post_event, self._names[event.name]
-        leader, load = after.id if after else 0, bank.load
+        event, number = instance.event, instance.game_object.number
+        now, what, name = self._syncs.now, self._post_event, self._names[event.definition.name]
+        leader, load = after.id if after else 0, event.bank.load
         self._add(
             _pack(now, self.turn, what, number, instance.id, name, 0, at, leader, callbacks, load, details)
         )
