@@ -50,6 +50,7 @@ def test_the_formatter_spells_every_unit():
         ("kind", "delay = 1 s, except = bus ui, sound, sounds a", None),
         ("property", "play a { delay = 1 s }", ("delay",)),
         ("verb", "event a { stop wind }", ("event",)),
+        ("verb", "    track { a }", ("track",)),
         ("verb", "wind and birds", None),
         ("number", "-1.5e3 ms", ("ms",)),
         ("number", "2 sine", (None,)),
