@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from attrs import evolve, frozen
 
@@ -27,6 +27,7 @@ _SHAPES = {
 }
 _DECIBEL_SCALING = 2  # a bit of a curve's flags
 _MOST_HALVINGS = 4
+_TRIFLE = 1e-3  # of a stretch, which may lie outside a range as Wwise rounds it
 _IN_PERCENT = (5, 6)  # the built-in parameters obstruction and occlusion
 
 
@@ -106,31 +107,66 @@ def is_in_decibels(curve: Item) -> bool:
 
 
 def written_points(
-    points: Sequence[Point], quantity: Quantity, *, in_decibels: bool = False, unit: str = ""
+    points: Sequence[Point],
+    quantity: Quantity,
+    within: tuple[float, float],
+    *,
+    in_decibels: bool = False,
+    unit: str = "",
 ) -> str:
     """Return a curve's braces. Where akpy would go another way between two points, it gets more of them."""
+    points = _cut(points, *within, in_decibels)
     every = [
         each for left, right in pairwise(points) for each in _stretch(left, right, quantity, in_decibels)
     ]
     every.append(evolve(points[-1], shape=Shape.LINEAR))
-    places = 3 if points[-1].x - points[0].x > 5 else 5
-    written, least = [], -math.inf
-    for point in every:
-        x = max(round(point.x, places), least)
-        least = x + 10**-places  # akpy's points must rise, and Wwise's may make a step
+    written = []
+    for x, point in zip(_rising([point.x for point in every], *within), every, strict=True):
         shape = "" if point.shape is Shape.LINEAR else f" {point.shape.name.lower()}"
-        written.append(f"{f'{text.number(x, places)} {unit}'.strip()}: {quantity.written(point.y)}{shape}")
+        written.append(f"{f'{text.number(x, 5)} {unit}'.strip()}: {quantity.written(point.y)}{shape}")
     return f"{{ {', '.join(written)} }}"
+
+
+def _rising(positions: list[float], low: float, high: float) -> list[float]:
+    """akpy's points must rise, and Wwise's may make a step."""
+    places = 3 if positions[-1] - positions[0] > 5 else 5
+    gap = 10**-places
+    rounded = [round(x, places) for x in positions]
+    rising = list(accumulate([low - gap, *rounded], lambda before, x: max(x, before + gap)))[1:]
+    return list(accumulate([high + gap, *reversed(rising)], lambda after, x: min(x, after - gap)))[:0:-1]
+
+
+def _cut(points: Sequence[Point], low: float, high: float, in_decibels: bool) -> list[Point]:
+    """Return the part of a curve between two positions."""
+    kept: list[Point] = []
+    for left, right in pairwise(points):
+        start, end, width = max(left.x, low), min(right.x, high), right.x - left.x
+        if start > end or (start == end and width):
+            continue
+        if end - start >= width * (1 - _TRIFLE):
+            kept[-1:] = [left, right]
+            continue
+        is_straight = left.shape in (Shape.LINEAR, Shape.CONSTANT)
+        steps, shape = (1, left.shape) if is_straight else (2**_MOST_HALVINGS, Shape.LINEAR)
+        places = (start + (end - start) * step / steps for step in range(steps + 1))
+        kept[-1:] = [Point(x, _height(left, right, (x - left.x) / width, in_decibels), shape) for x in places]
+        if end == right.x:
+            kept[-1] = right
+    return kept or [points[-1] if points[-1].x <= low else points[0]]
+
+
+def _height(left: Point, right: Point, t: float, in_decibels: bool) -> float:
+    share = left.shape.progress(t)
+    if in_decibels:
+        return decibels_of(amplitude(left.y) + (amplitude(right.y) - amplitude(left.y)) * share)
+    return left.y + (right.y - left.y) * share
 
 
 def _stretch(left: Point, right: Point, quantity: Quantity, in_decibels: bool) -> list[Point]:
     """Return the points that lead from `left` up to `right`."""
 
     def at(t: float) -> float:
-        share = left.shape.progress(t)
-        if in_decibels:
-            return decibels_of(amplitude(left.y) + (amplitude(right.y) - amplitude(left.y)) * share)
-        return left.y + (right.y - left.y) * share
+        return _height(left, right, t, in_decibels)
 
     def fits(start: float, end: float, shape: Shape) -> bool:
         first, last = (quantity.scale(quantity.value(at(t))) for t in (start, end))
@@ -155,6 +191,16 @@ def scale_of(parameter: Item) -> float:
     return 0.01 if parameter.choice("BindToBuiltInParam") in _IN_PERCENT else 1.0
 
 
+def parameter_range(parameter: Item) -> tuple[float, float]:
+    scale = scale_of(parameter)
+    low, high = sorted((parameter.number("Min") * scale, parameter.number("Max", 100) * scale))
+    return low, high if high > low else low + 1
+
+
+def curve_of(rtpc: Item) -> Item | None:
+    return rtpc.reference("Curve") or next(iter(rtpc.at("Curve")), None)
+
+
 def rtpc_curves(context: Context, item: Item, wwise: str, name: str, quantity: Quantity) -> list[Entry]:
     """Return `name by parameter { ... }` for each RTPC on the property that Wwise calls `wwise`."""
     entries = (rtpc_curve(context, rtpc, name, quantity) for rtpc in item.rtpcs(wwise))
@@ -163,7 +209,7 @@ def rtpc_curves(context: Context, item: Item, wwise: str, name: str, quantity: Q
 
 def rtpc_curve(context: Context, rtpc: Item, name: str, quantity: Quantity) -> Entry | None:
     driver = rtpc.reference("ControlInput")
-    curve = rtpc.reference("Curve") or next(iter(rtpc.at("Curve")), None)
+    curve = curve_of(rtpc)
     points = points_of(curve) if curve else []
     if not driver or not context.has(driver) or kinds.SPACES.get(driver.kind) != "parameter":
         context.report.leave_out(rtpc, "it follows MIDI, or a parameter that is not in the project")
@@ -175,7 +221,8 @@ def rtpc_curve(context: Context, rtpc: Item, name: str, quantity: Quantity) -> E
     scale = 1 / points[-1].x if is_modulated else scale_of(driver)
     points = [evolve(point, x=point.x * scale) for point in points]
     in_decibels = is_in_decibels(curve) and quantity.spell is text.decibels
-    braces = written_points(points, quantity, in_decibels=in_decibels)
+    within = (0, 1) if driver.kind in kinds.MODULATORS else parameter_range(driver)
+    braces = written_points(points, quantity, within, in_decibels=in_decibels)
     return Entry(f"{name} by {context.shared(driver)} {braces}", origins=[rtpc])
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from akpy.model.curves import Point
 from akpy.wwise.importer import text
 from akpy.wwise.importer.context import Context, Converter
-from akpy.wwise.importer.curves import SECONDS, points_of, scale_of
+from akpy.wwise.importer.curves import SECONDS, parameter_range, points_of, scale_of
 from akpy.wwise.importer.items import Item
 from akpy.wwise.importer.text import Entry, declaration, setting
 
@@ -45,12 +45,6 @@ def has_unset_value(context: Context, group: Item) -> bool:
 def group_name(context: Context, group: Item) -> str:
     """Return a group's name for a place where both kinds of group fit."""
     return context.qualified(group, "switch", "state")
-
-
-def parameter_range(parameter: Item) -> tuple[float, float]:
-    scale = scale_of(parameter)
-    low, high = sorted((parameter.number("Min") * scale, parameter.number("Max", 100) * scale))
-    return low, high if high > low else low + 1
 
 
 def _none_state(context: Context, group: Item) -> Item | None:

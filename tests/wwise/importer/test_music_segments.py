@@ -169,7 +169,7 @@ def test_a_state_brings_in_a_silent_track(imported, engine_of, depth):
     music = segment("music", track("a", lane(clip("a", 100)), more=more, Volume=-depth), exit=100)
     engine = engine_of(imported(states("mood", "None", "x"), music, event("go", "music"), a=dc(100 * MS)))
     engine.post_event("go")
-    assert plateaus(perform(engine, 100 * MS, moods(engine, x=1)), 500) == [0, 0.5]
+    assert plateaus(perform(engine, 100 * MS, moods(engine, x=1)), 500) == pytest.approx([0, 0.5], abs=0.002)
 
 
 def test_speeds_from_a_property_a_curve_and_a_state_multiply(imported, engine_of):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from akpy.wwise.importer import kinds, text
 from akpy.wwise.importer.context import Context
-from akpy.wwise.importer.curves import SECONDS, Quantity, scale_of
+from akpy.wwise.importer.curves import SECONDS, Quantity, parameter_range, scale_of
 from akpy.wwise.importer.events import changes
 from akpy.wwise.importer.events.options import (
     Impossible,
@@ -17,7 +17,6 @@ from akpy.wwise.importer.events.options import (
 from akpy.wwise.importer.events.orders import Order, order_of
 from akpy.wwise.importer.items import Item
 from akpy.wwise.importer.markup import Element
-from akpy.wwise.importer.syncs import parameter_range
 from akpy.wwise.importer.text import Entry, comment, setting, spelt
 
 _SHARE = Quantity(text.percent, 0, 100)

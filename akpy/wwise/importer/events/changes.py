@@ -67,7 +67,7 @@ def _through_parameter(context: Context, order: Order, bus: Item, word: str, val
         body = [setting("range", f"{low}..{high}"), setting("default", "0")]
         context.hoist(Entry(f"parameter {name}", body, comments=[f"The {word} that events give the bus."]))
         quantity = quantity.plus(_authored(bus, wwise)) if word in _FILTERS else quantity
-        points = curves.written_points([Point(low, low), Point(high, high)], quantity)
+        points = curves.written_points([Point(low, low), Point(high, high)], quantity, (low, high))
         context.additions.setdefault(bus, []).append(Entry(f"{word} by {name} {points}"))
     if not order.is_global and order.verb.startswith("set"):
         context.report.approximate(order.action, "it changes the bus for all game objects")

@@ -83,12 +83,10 @@ def mufflings(context: Context) -> list[Entry]:
 
 def _by_amount(settings: Item, element: Element | None, quantity: Quantity) -> str:
     curve = Item(settings.project, element, settings) if element else None
-    points = [evolve(point, x=max(point.x / 100, 0)) for point in points_of(curve)] if curve else []
+    points = [evolve(point, x=point.x / 100) for point in points_of(curve)] if curve else []
     if not curve or not points:
         return f"{{ 0: {quantity.written(0)} }}"
-    inside = [point for point in points if point.x < 0.999]
-    inside += [evolve(point, x=1) for point in points[len(inside) :][:1]]
-    return written_points(inside, quantity, in_decibels=quantity is VOLUME and is_in_decibels(curve))
+    return written_points(points, quantity, (0, 1), in_decibels=quantity is VOLUME and is_in_decibels(curve))
 
 
 def _body(context: Context, item: Item, in_place: dict[str, str]) -> list[Entry]:
@@ -115,9 +113,8 @@ def _braces(item: Item, usage: Element | None, quantity: Quantity, if_none: str 
         return None
     curve = next(iter(item.project.at(info, "Curve")), None)
     if curve and info.get("CurveToUse") == "Custom" and (points := points_of(curve)):
-        points = [evolve(point, x=min(max(point.x, 0), _FARTHEST)) for point in points]
         in_decibels = is_in_decibels(curve) and quantity is VOLUME
-        return written_points(points, quantity, in_decibels=in_decibels, unit="m")
+        return written_points(points, quantity, (0, _FARTHEST), in_decibels=in_decibels, unit="m")
     if curve:
         curve.skip_all()
     return if_none if info.get("CurveToUse") == "None" else None

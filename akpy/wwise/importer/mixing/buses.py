@@ -14,6 +14,7 @@ from akpy.wwise.importer.mixing.effects import effects_of
 from akpy.wwise.importer.mixing.positioning import leave_out_positioning
 from akpy.wwise.importer.mixing.routing import DRY_VOLUME, is_auxiliary, sends_of, skip_game_sends
 from akpy.wwise.importer.mixing.values import changed, curves
+from akpy.wwise.importer.silence import volume_quantities
 from akpy.wwise.importer.states import offsets
 from akpy.wwise.importer.text import Entry, declaration, setting
 
@@ -63,11 +64,16 @@ def _properties(context: Context, item: Item, quantities: dict[str, tuple[str, Q
     values = {wwise: item.number(wwise) for wwise in quantities}
     if "Volume" in values:
         values["Volume"] += item.number("MakeUpGain")
-    if not _is_heard(context, item):
+    is_heard = _is_heard(context, item)
+    if not is_heard:
         values["BusVolume"] = SILENCE
     moved = dict(quantities)
     for wwise, (name, quantity) in quantities.items():
-        yield from changed(name, quantity.written(values[wwise]), quantity.written(0))
+        fixed = quantity
+        if quantity is VOLUME and is_heard:
+            fixed, moving = volume_quantities(context, item, [wwise], values[wwise])
+            moved[wwise] = name, moving
+        yield from changed(name, fixed.written(values[wwise]), quantity.written(0))
         if quantity in (LOWPASS, HIGHPASS):
             moved[wwise] = name, quantity.plus(values[wwise])
             if (values[wwise] or item.rtpcs(wwise)) and not item.project.settings.choice("FilterBehavior"):

@@ -7,7 +7,7 @@ from attrs import frozen
 from akpy.model.effects import MAX_EFFECTS
 from akpy.wwise.importer import kinds, text
 from akpy.wwise.importer.context import Context
-from akpy.wwise.importer.curves import points_of, scale_of
+from akpy.wwise.importer.curves import curve_of, points_of, scale_of
 from akpy.wwise.importer.inheritance import inherited_from, overrides
 from akpy.wwise.importer.items import Item, is_listed
 from akpy.wwise.importer.mixing import plugins, reverbs
@@ -193,7 +193,7 @@ def _bypass_states(context: Context, owner: Item, wwise: str) -> list[Entry]:
 
 def _bypass_curve(context: Context, rtpc: Item) -> Entry | None:
     driver = rtpc.reference("ControlInput")
-    curve = rtpc.reference("Curve") or next(iter(rtpc.at("Curve")), None)
+    curve = curve_of(rtpc)
     if not driver or driver.kind != "GameParameter" or not context.has(driver) or not curve:
         return None
     curve.skip("Flags")

@@ -1,10 +1,9 @@
 """Wwise's effects other than reverbs. Each gives its parts, or the reason why it has none."""
 
 from akpy.model.effects import BANDS_WITH_GAIN
-from akpy.wwise.importer.curves import SILENCE, amplitude
+from akpy.wwise.importer.curves import SILENCE, amplitude, parameter_range
 from akpy.wwise.importer.mixing.knobs import Part, Plugin, decibels
 from akpy.wwise.importer.mixing.values import changed
-from akpy.wwise.importer.syncs import parameter_range
 from akpy.wwise.importer.text import Entry, setting
 
 _EQ_FORMS = dict(enumerate(("lowpass", "highpass", "bandpass", "notch", "low_shelf", "high_shelf", "peak")))

@@ -10,6 +10,7 @@ from akpy.wwise.importer.curves import VOLUME
 from akpy.wwise.importer.inheritance import inherited_from, overrides
 from akpy.wwise.importer.items import Item
 from akpy.wwise.importer.mixing.values import changed, curves, in_place_of_inherited
+from akpy.wwise.importer.silence import volume_quantities
 from akpy.wwise.importer.states import offsets
 from akpy.wwise.importer.text import Entry, setting
 
@@ -90,9 +91,10 @@ def _user_sends(context: Context, item: Item) -> list[Entry]:
 
 
 def _send(context: Context, item: Item, wwise: str, target: Item) -> Entry:
-    head, level = f"send {context.name(target)}", VOLUME.written(item.number(wwise))
-    moving = curves(context, item.rtpcs(wwise), "volume", VOLUME, on_bus=item.kind in kinds.BUSES)
-    moving += offsets(context, item, {wwise: ("volume", VOLUME)})
+    fixed, quantity = volume_quantities(context, item, [wwise], item.number(wwise))
+    head, level = f"send {context.name(target)}", fixed.written(item.number(wwise))
+    moving = curves(context, item.rtpcs(wwise), "volume", quantity, on_bus=item.kind in kinds.BUSES)
+    moving += offsets(context, item, {wwise: ("volume", quantity)})
     if moving:
         return Entry(head, changed("volume", level, "0 dB") + moving)
     return Entry(head) if level == "0 dB" else setting(head, level)

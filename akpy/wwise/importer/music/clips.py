@@ -98,17 +98,14 @@ def _tones(
     context: Context, track: Item, placed: _Placed, source: Item, fades: tuple[Fade, Fade], stave: Stave
 ) -> Iterator[Entry]:
     clip = placed.clip
-    tones = tones_of(context, clip, source, placed.begin, placed.end - placed.begin)
+    tones = tones_of(context, clip, source, placed.begin, placed.end - placed.begin, fades)
     automation = list(automation_of(context, track, clip, placed.begin))
     stave.has_tone = True
     stave.rests += [] if tones else [clip]
     stave.end = max(stave.end, placed.ends)
-    own = {name: each for name, each in zip(("fade_in", "fade_out"), fades, strict=True) if each.seconds}
+    at = [setting("at", stave.ruler.position(placed.starts))] if placed.starts > HAIR else []
     for tone in tones:
-        body = [setting("at", stave.ruler.position(placed.starts))] if placed.starts > HAIR else []
-        body += [entry for entry in tone if entry.head.partition(" ")[0] not in own]
-        body += [setting(name, fade(each.seconds, each.shape)) for name, each in own.items()]
-        yield Entry("tone", body + [each.entry(0) for each in automation], [clip])
+        yield Entry("tone", [*at, *tone, *(each.entry(0) for each in automation)], [clip])
 
 
 def _files(

@@ -2,34 +2,43 @@
 
 import math
 
-from akpy.model.objects import MAX_TONE_SECONDS
-from akpy.wwise.importer import text
+from attrs import evolve
+
+from akpy.model.curves import Fade
 from akpy.wwise.importer.context import Context
+from akpy.wwise.importer.curves import fade
 from akpy.wwise.importer.items import Item
-from akpy.wwise.importer.sounds.plugins import generated
+from akpy.wwise.importer.music.cues import HAIR
+from akpy.wwise.importer.sounds.plugins import Tone, is_silence, patch_of
 from akpy.wwise.importer.text import Entry, setting
 
-_SHAPING = "fade_in = ", "fade_out = ", "end_frequency = "
-_LENGTH = "duration = ", "loop = "
 
-
-def tones_of(context: Context, clip: Item, source: Item, begin: float, seconds: float) -> list[list[Entry]]:
+def tones_of(
+    context: Context, clip: Item, source: Item, begin: float, seconds: float, fades: tuple[Fade, Fade]
+) -> list[list[Entry]]:
     """Return the settings of each tone that sounds in a clip. Silence has none."""
-    patch = generated(context, clip, source)
-    kind, parts = patch.head.partition(" ")[0], [each for each in patch.body if each.head.startswith("tone")]
-    shared = [each for each in patch.body if each not in parts]
-    tones = [patch.body] if kind == "tone" else [part.body + shared for part in parts]
-    for entry in (entry for tone in tones for entry in tone if entry.head.startswith("pitch ")):
+    patch = None if is_silence(source) else patch_of(context, clip, source)
+    if patch is None:
+        source.skip_all()
+        return []
+    for entry in patch.pitch + [entry for tone in patch.tones for entry in tone.pitch]:
         for rtpc in entry.origins:
             context.report.leave_out(rtpc, "akpy's music has no pitch")
-    tones = [[entry for entry in tone if not entry.head.startswith("pitch ")] for tone in tones]
 
-    if any(entry.head.startswith(_SHAPING) for tone in tones for entry in tone):
-        own = next((entry.head for entry in tones[0] if entry.head.startswith("duration ")), "duration = 1 s")
-        if begin or own != f"duration = {text.seconds(seconds)}":
-            context.report.approximate(clip, "its tone plays once and whole, whatever the clip's trims")
-        return tones
-    passes = math.ceil(seconds / MAX_TONE_SECONDS)
-    length = [setting("duration", text.seconds(max(seconds / passes, 0.001)))]
-    length += [setting("loop", str(passes))] if passes > 1 else []
-    return [[entry for entry in tone if not entry.head.startswith(_LENGTH)] + length for tone in tones]
+    tones = [evolve(tone, pitch=[]) for tone in patch.tones]
+    if not any(tone.fade_in or tone.fade_out or tone.end_hertz for tone in tones):
+        tones = [evolve(tone, seconds=seconds) for tone in tones]
+    elif begin or not math.isclose(tones[0].seconds, seconds, abs_tol=HAIR):
+        context.report.approximate(clip, "its tone plays once and whole, whatever the clip's trims")
+    return [_faded(tone, fades) + patch.volume for tone in tones]
+
+
+def _faded(tone: Tone, fades: tuple[Fade, Fade]) -> list[Entry]:
+    """A fade of the clip's takes the place of the tone's own."""
+    own = {name: each for name, each in zip(("fade_in", "fade_out"), fades, strict=True) if each.seconds}
+    tone = evolve(
+        tone,
+        fade_in=0 if "fade_in" in own else tone.fade_in,
+        fade_out=0 if "fade_out" in own else tone.fade_out,
+    )
+    return tone.with_gain() + [setting(name, fade(each.seconds, each.shape)) for name, each in own.items()]

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
-from akpy.wwise.importer import syncs, text
+from akpy.wwise.importer import text
 from akpy.wwise.importer.context import Context
-from akpy.wwise.importer.curves import scale_of
+from akpy.wwise.importer.curves import parameter_range, scale_of
 from akpy.wwise.importer.items import Item
 from akpy.wwise.importer.markup import Element
 from akpy.wwise.importer.sounds.children import Children, with_globs
@@ -92,7 +92,7 @@ def _written(context: Context, track: _Track, children: Children) -> Entry:
 def _span(context: Context, edges: Element | None, parameter: Item) -> _Span | None:
     if edges is None:
         return None
-    least, most = syncs.parameter_range(parameter)
+    least, most = parameter_range(parameter)
     ends = (
         context.project.number(edges.text_of(f"{side}EdgePos") or "0", edges) for side in ("Left", "Right")
     )

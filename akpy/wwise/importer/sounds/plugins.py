@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from attrs import Factory, define, evolve
+from attrs import Factory, define, evolve, frozen
 
 from akpy.model.objects import MAX_TONE_SECONDS
 from akpy.wwise.importer import text
@@ -21,19 +21,20 @@ _DURATION = Quantity(text.seconds, 0.001, 3600)
 
 
 @define
-class _Tone:
+class Tone:
     wave: str
     hertz: float
     gain: float
     seconds: float = math.inf
     fade_in: float = 0
     fade_out: float = 0
-    curves: list[Entry] = Factory(list)
+    pitch: list[Entry] = Factory(list)  # curves
+    volume: list[Entry] = Factory(list)  # curves
     pulse_width: float = 50
     end_hertz: float | None = None
     sweeps_octaves: bool = False
 
-    def cut(self, seconds: float) -> "_Tone":
+    def cut(self, seconds: float) -> "Tone":
         """Return the start of this tone, with as much of its sweep."""
         share, start, end = seconds / self.seconds, self.hertz, self.end_hertz
         if end:
@@ -41,6 +42,10 @@ class _Tone:
                 start * math.pow(end / start, share) if self.sweeps_octaves else start + (end - start) * share
             )
         return evolve(self, seconds=seconds, end_hertz=end)
+
+    @property
+    def curves(self) -> list[Entry]:
+        return self.volume + self.pitch
 
     @property
     def is_steady(self) -> bool:
@@ -69,21 +74,47 @@ class _Tone:
         values |= {name: text.seconds(min(time, 3600)) for name, time in fades.items() if time > 0}
         return [setting(name, value) for name, value in values.items()] + self.curves
 
+    def with_gain(self) -> list[Entry]:
+        return [*self.settings(), *ranged("volume", VOLUME, self.gain, self.gain)]
 
-#: The tones that sound together, and the curves that apply to all of them.
-_Patch = tuple[list[_Tone], list[Entry]]
+
+@frozen
+class Patch:
+    """The tones that sound together, and the curves that apply to all of them."""
+
+    tones: list[Tone]
+    pitch: list[Entry]
+    volume: list[Entry]
+
+
+def is_silence(source: Item) -> bool:
+    return _identity(source) == _SILENCE_PLUGIN
+
+
+def patch_of(context: Context, item: Item, source: Item) -> Patch | None:
+    """If akpy has nothing like the source, `item`, which plays it, is reported."""
+    if read := _PATCHES.get(_identity(source)):
+        return read(context, source)
+    context.report.leave_out(item, f"akpy has nothing like the source {_title(source)}, so silence stands in")
+    return None
+
+
+def _identity(source: Item) -> str:
+    return source.element.get("PluginID") if source.element.get("CompanyID") in ("", "0") else ""
+
+
+def _title(source: Item) -> str:
+    return source.element.get("PluginName") or source.kind
 
 
 def generated(context: Context, item: Item, source: Item) -> Entry:
-    identity = source.element.get("PluginID") if source.element.get("CompanyID") in ("", "0") else ""
-    if identity == _SILENCE_PLUGIN:
+    if is_silence(source):
         return _silence(context, item, source)
-    if identity not in _PATCHES:
-        plugin = source.element.get("PluginName") or source.kind
-        context.report.leave_out(item, f"akpy has nothing like the source {plugin}, so silence stands in")
-        return stand_in(context, item, f"in Wwise it played {plugin}")
+    patch = patch_of(context, item, source)
+    if patch is None:
+        return stand_in(context, item, f"in Wwise it played {_title(source)}")
 
-    tones, curves = _PATCHES[identity](context, source)
+    tones, curves = patch.tones, patch.pitch + patch.volume
     name, loop = context.name(item), loop_of(item)
     if tones[0].seconds == math.inf:
         loop = None
@@ -97,9 +128,7 @@ def generated(context: Context, item: Item, source: Item) -> Entry:
         own = playback_of(context, item, gain=tones[0].gain)
         looping = [setting("loop", loop)] if loop else []
         return declaration(item, f"tone {name}", [*tones[0].settings(), *looping, *own, *curves])
-    parts = [
-        _part("tone", [*tone.settings(), *ranged("volume", VOLUME, tone.gain, tone.gain)]) for tone in tones
-    ]
+    parts = [_part("tone", tone.with_gain()) for tone in tones]
     own, parts = playback_of(context, item), parts + curves
     if not loop and not has_curves:
         return declaration(item, f"blend {name}", own + parts)
@@ -133,13 +162,13 @@ def _silence(context: Context, item: Item, source: Item) -> Entry:
     return declaration(item, f"silence {name}", body + own)
 
 
-def _sine(context: Context, source: Item) -> _Patch:
+def _sine(context: Context, source: Item) -> Patch:
     hertz, pitch = _frequency(context, source, "SineFrequency", 440, is_timed=True)
     gain, volume = _gain(context, source, "SineGain")
-    return [_Tone("sine", hertz, gain, source.number("SineDuration", 1))], pitch + volume
+    return Patch([Tone("sine", hertz, gain, source.number("SineDuration", 1))], pitch, volume)
 
 
-def _tone_generator(context: Context, source: Item) -> _Patch:
+def _tone_generator(context: Context, source: Item) -> Patch:
     hertz, pitch = _frequency(context, source, "StartFreq", 1000, is_timed=True)
     gain, volume = _gain(context, source, "WaveGain")
     wave = _WAVES.get(source.choice("WaveType"), "sine")
@@ -148,9 +177,9 @@ def _tone_generator(context: Context, source: Item) -> _Patch:
     length = attack + decay + max(source.number("SustainTime", 1), 0) + release
     has_envelope = source.flag("DurMode")
     tone = (
-        _Tone(wave, hertz, gain + level, length, attack, release)
+        Tone(wave, hertz, gain + level, length, attack, release)
         if has_envelope
-        else _Tone(wave, hertz, gain, fixed)
+        else Tone(wave, hertz, gain, fixed)
     )
 
     if not source.flag("SweepFreq"):
@@ -163,13 +192,13 @@ def _tone_generator(context: Context, source: Item) -> _Patch:
             source.flag("SweepFreqType"),
         )
     if not has_envelope or attack + decay == 0 or level > -0.01:
-        return [tone], pitch + volume
+        return Patch([tone], pitch, volume)
     # The peak is a second tone in the same phase, which adds what the sustained one lacks.
     peak = evolve(tone.cut(attack + decay), gain=gain + _decibels(1 - amplitude(level)), fade_out=decay)
-    return [tone, peak], pitch + volume
+    return Patch([tone, peak], pitch, volume)
 
 
-def _synth_one(context: Context, source: Item) -> _Patch:
+def _synth_one(context: Context, source: Item) -> Patch:
     source.skip("OverSampling")  # akpy's tones do not alias
     if source.choice("FrequencyMode"):
         context.report.approximate(source, "it plays its base frequency, as akpy plays no MIDI")
@@ -182,21 +211,21 @@ def _synth_one(context: Context, source: Item) -> _Patch:
         first.gain = _decibels(abs(amplitude(first.gain) + sign * amplitude(second.gain)))
         tones = [first]
     colour = source.choice("NoiseShape")
-    noise = _Tone(_NOISES.get(colour, "noise"), hertz, level + source.number("NoiseLevel", SILENCE))
+    noise = Tone(_NOISES.get(colour, "noise"), hertz, level + source.number("NoiseLevel", SILENCE))
     if colour not in _NOISES and noise.gain > SILENCE + level:
         context.report.approximate(source, "its purple noise is white, and so duller")
     audible = [tone for tone in (*tones, noise) if tone.gain > SILENCE + level]
-    return audible or tones[:1], pitch + rtpc_curves(context, source, "OutputLevel", "volume", VOLUME)
+    return Patch(audible or tones[:1], pitch, rtpc_curves(context, source, "OutputLevel", "volume", VOLUME))
 
 
-def _oscillator(context: Context, source: Item, name: str, hertz: float, level: float) -> _Tone:
+def _oscillator(context: Context, source: Item, name: str, hertz: float, level: float) -> Tone:
     wave = _WAVES.get(source.choice(f"{name}Waveform"), "sine")
-    return _Tone(
+    return Tone(
         wave,
         hertz * 2 ** (PITCH.value(source.number(f"{name}Transpose")) / 1200),
         level + source.number(f"{name}Level", -6),
-        curves=rtpc_curves(context, source, f"{name}Level", "volume", VOLUME)
-        + rtpc_curves(context, source, f"{name}Transpose", "pitch", PITCH),
+        volume=rtpc_curves(context, source, f"{name}Level", "volume", VOLUME),
+        pitch=rtpc_curves(context, source, f"{name}Transpose", "pitch", PITCH),
         pulse_width=source.number(f"{name}Pwm", 50) if wave == "square" else 50,
     )
 
@@ -230,7 +259,7 @@ def _decibels(amplitude: float) -> float:
     return 20 * math.log10(max(amplitude, 1e-10))
 
 
-_PATCHES: dict[str, Callable[[Context, Item], _Patch]] = {
+_PATCHES: dict[str, Callable[[Context, Item], Patch]] = {
     "100": _sine,
     "102": _tone_generator,
     "148": _synth_one,

@@ -8,11 +8,13 @@ from akpy.wwise.importer.items import Item
 from akpy.wwise.importer.mixing.effects import effects_of
 from akpy.wwise.importer.mixing.positioning import positioning_of
 from akpy.wwise.importer.mixing.routing import routing_of
+from akpy.wwise.importer.silence import volume_quantities
 from akpy.wwise.importer.sounds.storage import storage_of
 from akpy.wwise.importer.sounds.voices import voices_of
 from akpy.wwise.importer.states import Quantities, custom_states, offsets
 from akpy.wwise.importer.text import Entry, setting
 
+_VOLUMES = "Volume", "MakeUpGain"
 _FILTERS = {"Lowpass": ("lowpass", LOWPASS), "Highpass": ("highpass", HIGHPASS)}
 
 
@@ -23,12 +25,15 @@ def common(context: Context, item: Item, *, is_music: bool = False) -> list[Entr
 def playback_of(context: Context, item: Item, *, is_music: bool = False, gain: float = 0.0) -> list[Entry]:
     """Return all but the storage. `gain` is what a sound's source adds, in dB."""
     item.skip("Weight")  # it matters only to a random container, which reads it
-    quantities = dict(quantities_of(context, item))
+    low, high = (sum(ends) + gain for ends in zip(*map(item.spread, _VOLUMES), strict=True))
+    fixed, moving = volume_quantities(context, item, _VOLUMES, high)
+    quantities = {**quantities_of(context, item), **dict.fromkeys(_VOLUMES, ("volume", moving))}
     if is_music:
         del quantities["Pitch"]
         item.skip("Pitch")
     return [
-        *_levels(item, gain, is_music),
+        *ranged("volume", fixed, low, high),
+        *([] if is_music else _timing(item)),
         *_filters(context, item),
         *routing_of(context, item),
         *positioning_of(context, item),
@@ -43,8 +48,7 @@ def quantities_of(context: Context, item: Item) -> Quantities:
     """Return what curves and states can move. They move a filter from the sum of its fixed values."""
     chain = [item, *item.holders()] if _filters_add(context) else []
     return {
-        "Volume": ("volume", VOLUME),
-        "MakeUpGain": ("volume", VOLUME),
+        **dict.fromkeys(_VOLUMES, ("volume", VOLUME)),
         "Pitch": ("pitch", PITCH),
         **{
             wwise: (name, quantity.plus(sum(each.number(wwise) for each in chain)))
@@ -70,12 +74,9 @@ def ranged(name: str, quantity: Quantity, low: float, high: float) -> list[Entry
     return [setting(name, written)] if written != quantity.written(0) else []
 
 
-def _levels(item: Item, gain: float, is_music: bool) -> Iterator[Entry]:
-    low, high = map(sum, zip(item.spread("Volume"), item.spread("MakeUpGain"), strict=True))
-    yield from ranged("volume", VOLUME, low + gain, high + gain)
-    if not is_music:
-        yield from ranged("pitch", PITCH, *item.spread("Pitch"))
-        yield from ranged("initial_delay", SECONDS, *item.spread("InitialDelay"))
+def _timing(item: Item) -> Iterator[Entry]:
+    yield from ranged("pitch", PITCH, *item.spread("Pitch"))
+    yield from ranged("initial_delay", SECONDS, *item.spread("InitialDelay"))
 
 
 def _filters(context: Context, item: Item) -> Iterator[Entry]:
