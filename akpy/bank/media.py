@@ -4,7 +4,7 @@ import hashlib
 import struct
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
-from functools import cached_property
+from functools import cache, cached_property
 from io import BufferedReader
 from itertools import pairwise
 from typing import IO, Any
@@ -108,15 +108,22 @@ class Table:
 
 def describe(file: str, media: Media, source: bytes, flaws: Flaws) -> Entry:
     """Make the entry of decoded audio. It gets its offset from `lay_out`."""
-    codec = _encoding(Codec.PCM, media)
+    codec = _encoding(Codec.PCM, media.samples.dtype)
     digest = _digest(codec, media.info, [media.samples.data])
     return Entry(file, media.info, codec, digest, media.samples.nbytes, 0, source, flaws)
+
+
+def sketch(file: str, media: Media, flaws: Flaws) -> Entry:
+    """Make an entry without digests, for audio that goes into no bank."""
+    return Entry(
+        file, media.info, _encoding(Codec.PCM, media.samples.dtype), b"", media.samples.nbytes, 0, b"", flaws
+    )
 
 
 def describe_packed(
     file: str, media: Media, source: bytes, flaws: Flaws, storage: Storage, pieces: Sequence[bytes]
 ) -> Entry:
-    codec = _encoding(storage.codec, media)
+    codec = _encoding(storage.codec, media.samples.dtype)
     digest, size = _digest(codec, media.info, pieces), sum(map(len, pieces))
     entry = Entry(file, media.info, codec, digest, size, 0, source, flaws, index=index_of(pieces))
     is_lossy = storage.codec not in (Codec.PCM, Codec.FLAC)
@@ -201,9 +208,10 @@ def _verify(file: BufferedReader, entry: Entry, data: Iterable[bytes | memoryvie
     read_padding(file)
 
 
-def _encoding(codec: Codec, media: Media) -> Encoding:
+@cache
+def _encoding(codec: Codec, dtype: np.dtype[Any]) -> Encoding:
     has_depths = codec in (Codec.PCM, Codec.FLAC)
-    return Encoding(f"{codec.value}_{media.samples.dtype.name}" if has_depths else codec.value)
+    return Encoding(f"{codec.value}_{dtype.name}" if has_depths else codec.value)
 
 
 def array_of(entry: Entry) -> tuple[tuple[int, ...], np.dtype[Any]]:

@@ -1,17 +1,21 @@
 """Reading, making and encoding all the audio of a project."""
 
 import hashlib
+import io
+import os
 from collections.abc import Callable, Iterable, Mapping
+from itertools import accumulate
 from pathlib import Path
+from typing import NamedTuple
 
 from attrs import Factory, evolve, frozen
 
 from akpy.bank import schema
 from akpy.bank.audio import REVISION, Unreadable, decode, pack, synthesise, would_clip
-from akpy.bank.media import Entry, describe, describe_packed
+from akpy.bank.media import Entry, Flaws, describe, describe_packed, sketch
 from akpy.builder.store import Store
-from akpy.builder.workers import MemoryBudget, in_parallel
-from akpy.model.media import MAX_RATE, media_key
+from akpy.builder.workers import Batch, MemoryBudget, in_batches, in_parallel
+from akpy.model.media import MAX_RATE, Media, media_key
 from akpy.model.objects import Sound, Tone
 from akpy.model.storage import Storage
 
@@ -19,9 +23,10 @@ from akpy.model.storage import Storage
 Progress = Callable[[str, int, int], None]
 
 _MEMORY_BYTES = 600 * 2**20
+_BATCH_BYTES = 8 * 2**20
 
 # About how many times its own size a file takes up while it is being decoded.
-_GROWTH = {".wav": 5, ".aif": 5, ".aiff": 5, ".flac": 10}
+_GROWTH = {"wav": 5, "aif": 5, "aiff": 5, "flac": 10}
 _LOSSY_GROWTH = 50
 _TONE_BYTES = 80 * MAX_RATE  # for each second
 
@@ -31,6 +36,12 @@ class Audio:
     entries: dict[str, Entry]  # by `media_key`
     faults: dict[str, str]  # by `Sound.file`, for the files that have no entries
     unfinished: set[str] = Factory(set)  # the files whose header gives another size than they have
+
+
+class _Job(NamedTuple):
+    file: str
+    origin: Tone | str  # the whole path
+    ways: dict[str, Storage]  # by `media_key`
 
 
 def no_progress(stage: str, done: int, total: int) -> None:
@@ -43,60 +54,61 @@ def read_audio(
     store: Store | None,
     progress: Progress,
     sources: Mapping[str, bytes] | None = None,
+    *,
+    digests: bool = True,
 ) -> Audio:
     """Make what `store` does not know, and leave it there. Without a store nothing is encoded.
 
-    `sources` has the `Entry.source` of files that are known to be unchanged.
+    `sources` has the `Entry.source` of files that are known to be unchanged. Without `digests` the
+    entries are good only for a diagnosis.
     """
-    users: dict[str, list[Sound]] = {}
-    for sound in sorted(sounds, key=lambda sound: sound.file):
-        users.setdefault(sound.file, []).append(sound)
+    jobs: dict[str, _Job] = {}
+    for sound in sounds:
+        if sound.file not in jobs:
+            jobs[sound.file] = _Job(sound.file, sound.tone or f"{folder}/{sound.file}", {})
+        jobs[sound.file].ways[media_key(sound.file, sound.storage)] = sound.storage
     audio, budget = Audio({}, {}), MemoryBudget(_MEMORY_BYTES)
-
-    def read(file: str) -> dict[str, Entry] | str:
-        tone = users[file][0].tone
-        ways = {media_key(file, sound.storage): sound.storage for sound in users[file]}
-        if store and sources and file in sources:
-            stored = {key: store.made_from(sources[file], storage) for key, storage in ways.items()}
+    if store and sources:
+        for file in jobs.keys() & sources.keys():
+            stored = {key: store.made_from(sources[file], way) for key, way in jobs[file].ways.items()}
             if all(stored.values()):
-                return {key: evolve(entry, file=file) for key, entry in stored.items() if entry}
-        try:
-            with budget.reserve(round(tone.seconds * _TONE_BYTES) if tone else _memory_for(folder / file)):
-                origin = tone or _bytes_of(folder / file)
-                if isinstance(origin, bytes) and _belies_its_header(origin):
-                    audio.unfinished.add(file)
-                return _entries(file, origin, ways, store)
-        except Unreadable as fault:
-            return str(fault)
-        except MemoryError:
-            return "does not fit in memory; split it"
+                audio.entries.update(
+                    (key, evolve(entry, file=file)) for key, entry in stored.items() if entry
+                )
+                del jobs[file]
 
-    progress("Reading audio", 0, len(users))
-    with in_parallel(read, users) as results:
-        for done, (file, result) in enumerate(zip(users, results, strict=True), 1):
-            if isinstance(result, str):
-                audio.faults[file] = result
-            else:
-                audio.entries.update(result)
-            progress("Reading audio", done, len(users))
+    def read(batch: Batch[_Job]) -> int:
+        with budget.reserve(batch.largest):
+            for job in batch.items:
+                try:
+                    origin = job.origin if isinstance(job.origin, Tone) else _bytes_of(job.origin)
+                    if isinstance(origin, bytes) and _belies_its_header(origin):
+                        audio.unfinished.add(job.file)
+                    audio.entries.update(_entries(job, origin, store) if digests else _sketches(job, origin))
+                except Unreadable as fault:
+                    audio.faults[job.file] = str(fault)
+                except MemoryError:
+                    audio.faults[job.file] = "does not fit in memory; split it"
+        return len(batch.items)
+
+    progress("Reading audio", 0, len(jobs))
+    with in_parallel(read, in_batches(jobs.values(), _memory_for, _BATCH_BYTES)) as counts:
+        for done in accumulate(counts):
+            progress("Reading audio", done, len(jobs))
     return audio
 
 
-def _entries(
-    file: str, origin: Tone | bytes, ways: dict[str, Storage], store: Store | None
-) -> dict[str, Entry]:
+def _entries(job: _Job, origin: Tone | bytes, store: Store | None) -> dict[str, Entry]:
     hasher = hashlib.sha256(REVISION.to_bytes(4, "little"))
     hasher.update(schema.dumps(origin) if isinstance(origin, Tone) else origin)
-    source = hasher.digest()
+    source, file = hasher.digest(), job.file
     entries, decoded = {}, None
-    for key, storage in ways.items():
+    for key, storage in job.ways.items():
         if store and (known := store.made_from(source, storage)):
             entries[key] = evolve(known, file=file)
             continue
-        media, flaws = decoded = decoded or (
-            synthesise(origin) if isinstance(origin, Tone) else decode(origin)
-        )
-        flaws = evolve(flaws, clipped=would_clip(media, storage))
+        media, flaws = decoded = decoded or _decoded(origin)
+        flaws = _as_stored(media, flaws, storage)
         if store and key != file:
             pieces = pack(media, storage)
             entries[key] = describe_packed(file, media, source, flaws, storage, pieces)
@@ -108,6 +120,19 @@ def _entries(
     return entries
 
 
+def _sketches(job: _Job, origin: Tone | bytes) -> dict[str, Entry]:
+    media, flaws = _decoded(origin)
+    return {key: sketch(job.file, media, _as_stored(media, flaws, way)) for key, way in job.ways.items()}
+
+
+def _decoded(origin: Tone | bytes) -> tuple[Media, Flaws]:
+    return synthesise(origin) if isinstance(origin, Tone) else decode(origin)
+
+
+def _as_stored(media: Media, flaws: Flaws, storage: Storage) -> Flaws:
+    return evolve(flaws, clipped=True) if would_clip(media, storage) else flaws
+
+
 def _belies_its_header(data: bytes) -> bool:
     """An exporter writes the size of a WAV or AIFF file either before the audio, or after it."""
     if data[:4] not in (b"RIFF", b"RIFX", b"FORM"):
@@ -116,15 +141,19 @@ def _belies_its_header(data: bytes) -> bool:
     return abs(declared - len(data)) > 1  # programs disagree on the last pad byte
 
 
-def _memory_for(path: Path) -> int:
+def _memory_for(job: _Job) -> int:
+    if isinstance(job.origin, Tone):
+        return round(job.origin.seconds * _TONE_BYTES)
     try:
-        return path.stat().st_size * _GROWTH.get(path.suffix.lower(), _LOSSY_GROWTH)
+        size = os.stat(job.origin).st_size  # noqa: PTH116 (making a Path takes longer than the call)
     except OSError:
         return 0
+    return size * _GROWTH.get(job.file.rpartition(".")[2].lower(), _LOSSY_GROWTH)
 
 
-def _bytes_of(path: Path) -> bytes:
+def _bytes_of(path: str) -> bytes:
     try:
-        return path.read_bytes()
+        with io.FileIO(path) as file:
+            return file.readall()
     except OSError as error:
         raise Unreadable(f"cannot be opened: {error.strerror}; check the path and its permissions") from None

@@ -55,7 +55,7 @@ def check(project: str | os.PathLike[str], *, progress: Progress | None = None) 
     folder = Path(project)
     loaded = with_attachments(load_project(folder))
     sounds = stored_sounds(loaded.project.objects.values())
-    return diagnose(loaded, read_audio(folder, sounds, None, progress or no_progress))
+    return diagnose(loaded, read_audio(folder, sounds, None, progress or no_progress, digests=False))
 
 
 def build(

@@ -2,13 +2,15 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
+
+_FEWEST_BATCHES = 256
 
 
 @contextmanager
@@ -19,6 +21,23 @@ def in_parallel(work: Callable[[T], R], items: Iterable[T]) -> Iterator[Iterator
         yield pool.map(work, items)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+class Batch(NamedTuple, Generic[T]):
+    items: list[T]
+    largest: int
+
+
+def in_batches(items: Collection[T], size_of: Callable[[T], int], most: int) -> Iterator[Batch[T]]:
+    """Handing out a small job costs as much as doing it. The largest go first, so that none ends alone."""
+    sized = sorted(((size_of(item), item) for item in items), key=lambda pair: -pair[0])
+    longest = len(items) // _FEWEST_BATCHES
+    start = 0
+    while start < len(sized):
+        largest = sized[start][0]
+        end = start + max(min(most // max(largest, 1), longest), 1)
+        yield Batch([item for _, item in sized[start:end]], largest)
+        start = end
 
 
 class MemoryBudget:

@@ -2,6 +2,7 @@ import os
 import shutil
 import sys
 import threading
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -92,7 +93,7 @@ def test_only_the_exported_file_is_read_again(watcher, project, monkeypatch):
     stays_quiet(watcher)
     read = []
     monkeypatch.setattr(
-        "akpy.builder.audio._bytes_of", lambda path: read.append(path.name) or path.read_bytes()
+        "akpy.builder.audio._bytes_of", lambda path: read.append(Path(path).name) or Path(path).read_bytes()
     )
     first = watcher.edition
     (project / "audio/bird.wav").write_bytes(wav(OTHER))

@@ -1,10 +1,13 @@
 """The tagged chunks of WAV and AIFF files, read as leniently as exporters write them."""
 
+import re
 import struct
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 Order = Literal["<", ">"]
+
+_TAG = re.compile(rb"[ -~]{4}")
 
 
 class Chunk(NamedTuple):
@@ -42,4 +45,4 @@ def _lacks_pad(data: memoryview, at: int, order: Order) -> bool:
 
 
 def _is_chunk(data: memoryview, at: int) -> bool:
-    return at + 8 <= len(data) and all(0x20 <= byte < 0x7F for byte in data[at : at + 4])
+    return at + 8 <= len(data) and _TAG.match(data, at) is not None
