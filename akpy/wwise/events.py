@@ -155,7 +155,8 @@ def _act(
     session: Session, event: Name, go: object, playing_id: int, make: Callable[[Target], Control | Seek]
 ) -> None:
     core = session.core
-    (definition, bank), scope = core.catalog.event(event), session.objects.scope(go)
+    loaded, scope = core.catalog.event(event), session.objects.scope(go)
+    definition, bank = loaded.definition, loaded.bank
     instance = session.instance(playing_id) if playing_id else None
     events = (bank.events[name] for name in with_posted([definition.name], bank.events))
     keys = dict.fromkeys(each.target for event in events for each in event.actions if isinstance(each, Play))
