@@ -29,7 +29,7 @@ def import_wwise(project: Path, out: Path, platform: str | None) -> None:
     with progress_bar() as progress:
         result = import_project(project, out, platform=platform, progress=progress)
     outcomes = Counter(note.outcome for note in result.notes)
-    if missing := outcomes[Outcome.MISSING]:
+    if missing := len({note.audio or note.item for note in result.notes if note.outcome is Outcome.MISSING}):
         click.echo(f"warning: placeholders stand for {counted(missing, 'missing audio file')}", err=True)
     click.echo(f"Wrote {counted(len(result.files), '.ak file')} to {out}. {headline(result.counts)}")
     click.echo(

@@ -30,9 +30,10 @@ class Counts:
 
     imported: Counter[str] = Factory(Counter)
     left_out: Counter[str] = Factory(Counter)
-    #: These two are in neither of the others.
+    #: These three are in neither of the first two.
     excluded: Counter[str] = Factory(Counter)
     third_party: Counter[str] = Factory(Counter)
+    dangling: Counter[str] = Factory(Counter)
 
     @property
     def total(self) -> int:
@@ -58,7 +59,7 @@ def settle(context: Context, entries: Iterable[Entry]) -> Counts:
                     item, f"the project excludes it from the platform {context.project.platform}"
                 )
         elif item in written:
-            counts.imported[item.kind] += 1
+            (counts.dangling if item in report.dangling else counts.imported)[item.kind] += 1
             for element, what in _unread(item.element, context):
                 report.leave_out_part(item, f"akpy has nothing for {what}", element)
         else:
@@ -100,7 +101,6 @@ def _above(element: Element) -> Iterator[Element]:
 
 def _unread(element: Element, context: Context) -> Iterator[tuple[Element, str]]:
     """Give the settings of an object and of its parts that were not read, each with its description."""
-    is_object = context.project.declared_at(element) is not None
     for child in element.children:
         part = context.project.declared_at(child)
         if (part and (_is_counted(part) or part.kind in FOLDERS)) or child.tag in _SILENT:
@@ -108,10 +108,11 @@ def _unread(element: Element, context: Context) -> Iterator[tuple[Element, str]]
         name = child.get("Name")
         if child.is_read or child.tag in _LISTS:
             yield from _unread(child, context)
-        elif child.tag in _SETTINGS and name not in _SILENT and _says_something(child, context):
-            yield child, name
-        elif child.tag not in _SETTINGS and (is_object or part) and _says_something(child, context):
-            yield child, child.tag
+        elif child.tag == "ModifierList":
+            if any(each.flag("Enabled") for each in context.project.at(child, "ModifierInfo/Modifier")):
+                yield child, f"a randomizer on {element.get('Name')}"
+        elif name not in _SILENT and _says_something(child, context):
+            yield child, name if child.tag in _SETTINGS else child.tag
 
 
 def _says_something(element: Element, context: Context) -> bool:

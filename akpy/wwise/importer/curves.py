@@ -90,6 +90,7 @@ SECONDS = Quantity(text.seconds, 0, 3600)
 def points_of(curve: Item) -> list[Point]:
     """Return the points of a `Curve`, in Wwise's units."""
     number = curve.project.number
+    curve.element.all("PointList/Point/Flags")  # they mark the ends
     points = [
         Point(
             number(point.text_of("XPos"), point),

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from akpy.model.errors import AkError
+from akpy.wwise.importer import kinds
 from akpy.wwise.importer.markup import Element
 
 if TYPE_CHECKING:
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 #: These only sort other objects, and pass nothing on to them.
 FOLDERS = frozenset({"Folder", "WorkUnit"})
 
+_SETTING_LISTS = ("PropertyList", "ReferenceList", "ObjectLists")
 _LARGEST_NUMBER = 1e12
 _RENAMED = {"PropertyContainer": "ActorMixer"}  # by Wwise 2025
 
@@ -22,7 +24,7 @@ def is_object(element: Element) -> bool:
     """An object is declared with a GUID. Other elements have one to point at an object."""
     pointers = ("Ref", "ActiveSource", "StartState", "EndState")
     holder = element.parent.tag if element.parent else ""
-    is_pointer = element.tag.endswith(pointers) or holder in ("PluginData", "SetItemParam")
+    is_pointer = element.tag.endswith(pointers) or holder in ("PluginData", "SetItemParam", "ElementList")
     return element.get("ID").startswith("{") and not is_pointer
 
 
@@ -74,6 +76,15 @@ class Item:
     @property
     def notes(self) -> str:
         return self.element.text_of("Comment")
+
+    @property
+    def schema(self) -> int:
+        """The version of the format that its file states, or 0."""
+        document = self.element
+        while document.parent:
+            document = document.parent
+        stated = document.get("SchemaVersion")[:9]
+        return int(stated) if stated.isdecimal() else 0
 
     def has(self, name: str) -> bool:
         """Say whether a property has a value. Wwise leaves out those that are at their default."""
@@ -140,11 +151,13 @@ class Item:
 
     def skip(self, *names: str) -> None:
         """Keep properties, references, lists or tags out of the report, as they change no sound here."""
-        for name in names:
-            tags = [child for child in self.element.children if child.tag == name]
-            lists = ("PropertyList", "ReferenceList", "ObjectLists")
-            for element in tags + [each for tag in lists for each in self._named(tag, name)]:
-                _mark_read(element)
+        for child in self.element.children:
+            if child.tag in names:
+                _mark_read(child)
+            elif child.tag in _SETTING_LISTS:
+                for element in child.children:
+                    if element.get("Name") in names:
+                        _mark_read(element)
 
     def skip_all(self) -> None:
         _mark_read(self.element)
@@ -185,6 +198,12 @@ class Item:
 def is_listed(item: Item) -> bool:
     """Say whether an object stands in the hierarchy, and is not private to another."""
     return item.element.parent is not None and item.element.parent.tag == "ChildrenList"
+
+
+def named_above(part: Item) -> Item | None:
+    """Return the nearest object above that has a name of its own in the hierarchy."""
+    named = (each for each in part.holders() if each.name and each.kind in kinds.SPACES)
+    return next(filter(is_listed, named), None)
 
 
 def _inside(reference: Element) -> Element | None:

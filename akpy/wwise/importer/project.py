@@ -9,6 +9,7 @@ from akpy.wwise.importer.items import FOLDERS, Item, is_object, parse_number
 from akpy.wwise.importer.markup import Element, read_markup
 
 MAX_OBJECT_DEPTH = 100
+OLDEST_SCHEMA = 70  # of Wwise 2015
 
 _WITHOUT_WORK_UNITS = {"originals", "generatedsoundbanks"}
 
@@ -19,6 +20,7 @@ class Project:
     def __init__(self, path: Path, platform: str | None = None) -> None:
         path = _project_file(path)
         self.folder = path.parent
+        self._real_folder = Path(os.path.realpath(self.folder))
         self._declared: dict[Element, Item] = {}
         self._by_guid: dict[str, Item] = {}
         self._pointers: dict[str, list[Element]] = {}
@@ -31,7 +33,7 @@ class Project:
         self.platform = _choose_platform(settings, platform, path)
         self.settings = Item(self, settings, None)
 
-        tops = (unit for file in self._files() for unit in self._read(file).all("*/WorkUnit"))
+        tops = (unit for file in self._files() for unit in self._units_in(file))
         #: The top object of each file.
         self.units = [self._declare(unit) for unit in tops]
         self._nest()
@@ -76,7 +78,7 @@ class Project:
 
     def is_inside(self, path: Path) -> bool:
         """Say whether `path` is in the project's folder, also once links are followed."""
-        return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(self.folder))
+        return Path(os.path.realpath(path)).is_relative_to(self._real_folder)
 
     def _files(self) -> Iterator[Path]:
         for folder, inner, names in os.walk(self.folder):
@@ -102,6 +104,15 @@ class Project:
         if root.tag != "WwiseDocument":
             raise AkError(f"{path} is XML, but not a document of Wwise's; move it out of the project")
         return root
+
+    def _units_in(self, path: Path) -> list[Element]:
+        tops = self._read(path).all("*/*")
+        if stray := next((top for top in tops if top.tag != "WorkUnit" and is_object(top)), None):
+            raise AkError(
+                f"{self.place(stray)}: this {stray.tag} is in no WorkUnit, as in Wwise long before 2015; "
+                "open and save the project in a later Wwise"
+            )
+        return [top for top in tops if top.tag == "WorkUnit"]
 
     def _declare(self, top: Element) -> Item:
         owners: dict[Element | None, Item | None] = {top.parent: None}

@@ -1,6 +1,7 @@
 """What did not come across as it was, with its place and the reason."""
 
 from enum import Enum
+from pathlib import PurePosixPath
 
 from attrs import frozen
 
@@ -20,6 +21,7 @@ class Note:
     item: Item
     element: Element  # its place
     reason: str
+    audio: PurePosixPath | None = None  # the placeholder, within the output folder
 
 
 class Report:
@@ -28,12 +30,18 @@ class Report:
     def __init__(self) -> None:
         self.notes: dict[Note, None] = {}  # a set that keeps its order
         self.lost: set[Item] = set()
+        self.dangling: set[Item] = set()
 
     def approximate(self, item: Item, reason: str) -> None:
         self._add(Outcome.APPROXIMATED, item, reason)
 
-    def miss_audio(self, item: Item, reason: str) -> None:
-        self._add(Outcome.MISSING, item, reason)
+    def miss_audio(self, item: Item, reason: str, placeholder: PurePosixPath | None = None) -> None:
+        self.notes[Note(Outcome.MISSING, item, item.element, reason, placeholder)] = None
+
+    def dangle(self, action: Item, reason: str) -> None:
+        """The action's target is gone, so it did nothing in Wwise either. It counts neither way."""
+        self.dangling.add(action)
+        self.approximate(action, reason)
 
     def leave_out(self, item: Item, reason: str) -> None:
         """The object does not count as imported, even if a placeholder has its name."""

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from akpy.wwise.importer import kinds
 from akpy.wwise.importer.accounts import Counts
 from akpy.wwise.importer.context import Context
-from akpy.wwise.importer.items import FOLDERS, Item
+from akpy.wwise.importer.items import Item, is_listed, named_above
 from akpy.wwise.importer.report import Note, Outcome
 
 
@@ -31,6 +32,7 @@ def _lines(context: Context, counts: Counts) -> Iterator[str]:
         yield f"| {kind} | {counts.imported[kind]:,} | {counts.left_out[kind]:,} |"
     yield from _aside("Not counted, as the project itself excludes them", counts.excluded)
     yield from _aside("Not counted, as they need plug-ins of other makers", counts.third_party)
+    yield from _aside("Not counted, as their targets are not in the project", counts.dangling)
 
     for outcome in Outcome:
         by_reason: dict[str, list[Note]] = {}
@@ -42,7 +44,8 @@ def _lines(context: Context, counts: Counts) -> Iterator[str]:
         for reason, notes in sorted(by_reason.items(), key=lambda pair: (-len(pair[1]), pair[0])):
             yield from ("", f"{reason if reason.startswith('akpy') else reason[0].upper() + reason[1:]}:", "")
             for note in sorted(notes, key=lambda note: (note.element.file, note.element.line)):
-                yield f"- `{note.element.file}:{note.element.line}` {_label(note.item)}"
+                audio = f": `{note.audio}`" if note.audio else ""
+                yield f"- `{note.element.file}:{note.element.line}` {_label(note.item)}{audio}"
 
 
 def _aside(heading: str, counted: Counter[str]) -> Iterator[str]:
@@ -52,8 +55,11 @@ def _aside(heading: str, counted: Counter[str]) -> Iterator[str]:
 
 
 def _label(item: Item) -> str:
-    """An object with no name of its own is known by the one that it belongs to."""
-    above = next((each for each in item.ancestors() if each.name and each.kind not in FOLDERS), None)
-    if item.name or not above:
+    """A part of an object is known by that object. Wwise names a private one after its kind."""
+    owner = named_above(item)
+    is_part = not item.name or not is_listed(item) or item.kind not in kinds.COUNTED
+    if not (owner and is_part):
         return f"{item.kind} {item.name}".strip()
-    return f"{item.kind} of {above.kind} {above.name}"
+    name = item.name.removesuffix(" (Custom)")
+    is_telling = name and name != owner.name and name.replace(" ", "") != item.kind
+    return f"{item.kind}{f' {name}' if is_telling else ''} of {owner.kind} {owner.name}"

@@ -61,6 +61,12 @@ def test_an_import_warns_of_missing_audio_and_leaves_its_source_alone(run, proje
     assert run("build", out, "-o", tmp_path / "banks")[0] == 0
 
 
+def test_a_missing_file_is_counted_once_and_named_in_the_report(run, tmp_path):
+    project = write_project(tmp_path / "wwise", sound("a", "wind.wav"), sound("b", "Wind.wav"))
+    assert "for 1 missing audio file\n" in run("import-wwise", project, "-o", tmp_path / "out")[1]
+    assert "of Sound b: `Originals/SFX/wind.wav`" in (tmp_path / "out" / "import-report.md").read_text()
+
+
 def test_an_output_that_is_in_use_is_refused(refusal, project, tmp_path):
     (tmp_path / "mine").mkdir()
     (tmp_path / "mine" / ".keep").write_text("mine")
@@ -111,6 +117,7 @@ def _deep(depth):
         ("<html/>", "not a document of Wwise's"),
         ("<WwiseDocument>" + "<a>" * 500, "nested more than 400 deep"),
         (_deep(150), "nested more than 100 deep"),
+        (f"<WwiseDocument><AudioObjects>{sound('a')}</AudioObjects></WwiseDocument>", "in a later Wwise"),
         (work_unit(sound("a", Volume="loud")), "'loud' is not a number"),
         (work_unit(sound("a", Volume="nan")), "'nan' is not a number"),
     ],

@@ -3,7 +3,7 @@ import pytest
 
 from tests.rig import RATE, dc, decibels, fit_tone, hear, play, rms, tone
 from tests.wwise.importer.test_buses import in_state, master, on
-from tests.wwise.importer.wwu import event, item, ref, rtpc, sound
+from tests.wwise.importer.wwu import event, item, ref, rtpc, sound, work_unit
 
 EQ, DELAY, COMPRESSOR, EXPANDER, LIMITER, MATRIX, ROOM = 105, 106, 108, 109, 110, 115, 118
 FLANGER, GUITAR, CONVOLUTION, METER, TREMOLO, STEREO_DELAY = 125, 126, 127, 129, 131, 135
@@ -38,6 +38,23 @@ def gain_of(samples):
 def test_an_equaliser_has_its_bands_and_its_output_level(through):
     heard = through(effect(EQ, GainBand2=-9, OutputLevel=3, OnOffBand3=False, GainBand3=9), tone(RATE, 1000))
     assert decibels(fit_tone(heard[9600:], 1000)[0] / 0.5) == pytest.approx(-6, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("settings", "hertz", "expected"),
+    [
+        ({"GainBand2": -9}, 90, -9),
+        ({"GainBand3": -9}, 300, 0),
+        ({"NumBands": 6, "OnOffBand6": True, "GainBand6": -9}, 3000, -9),
+        ({"OnOffBand6": True, "GainBand6": -9}, 3000, 0),
+        ({"FilterTypeBand2": 7, "FrequencyBand2": 1000, "QFactorBand2": 0.25}, 1000, -12.04),
+    ],
+)
+def test_the_equaliser_of_wwise_2025_has_eight_bands(imported, engine_of, settings, hertz, expected):
+    unit = work_unit(sound("a", lists=slots(effect(EQ, **settings))), schema=133)
+    result = imported(event("go", "a"), files={"Containers/a.wwu": unit}, a=tone(RATE, hertz))
+    heard = play(engine_of(result), RATE // 2)
+    assert decibels(fit_tone(heard[9600:], hertz)[0] / 0.5) == pytest.approx(expected, abs=0.05)
 
 
 @pytest.mark.parametrize(

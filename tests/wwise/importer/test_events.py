@@ -5,6 +5,7 @@ import pytest
 
 import akpy
 from tests.rig import RATE, dc, decibels, fit_tone, hear, plateaus, play, steps, tone
+from tests.wwise.importer.test_effects import GAIN, effect, slots
 from tests.wwise.importer.wwu import action, event, guid, item, randomized, ref, sound
 
 STOP, STOP_ALL, MUTE, UNMUTE, PAUSE, RESUME = 2, 3, 4, 5, 7, 9
@@ -206,6 +207,21 @@ def test_a_bypass_acts_on_the_slots_that_it_names(imported, engine_of):
     assert decibels(np.array(levels)) == pytest.approx([-18, -6, 0, -18], abs=0.02)
 
 
+def test_the_bypasses_of_wwise_2023_act_on_one_slot_or_on_all(imported, engine_of):
+    orders = {
+        "second": action("a", 50, EffectSlot=1),
+        "second_back": action("a", 51, EffectSlot=1),
+        "both": action("a", 53),
+        "first_on": action("a", 50, BypassFlag=False),
+        "as_authored": action("a", 56),
+    }
+    played = loop("a", lists=slots(effect(GAIN, FullBandGain=-6), effect(GAIN, FullBandGain=-12)))
+    events = [event(name, order) for name, order in orders.items()]
+    engine = engine_of(imported(played, event("go", "a"), *events, a=dc(480, 1.0)))
+    levels = [level_after(engine, name) for name in ("go", *orders)]
+    assert decibels(np.array(levels)) == pytest.approx([-18, -6, -18, 0, -6, -18], abs=0.02)
+
+
 def test_an_object_and_a_bus_of_one_name_are_told_apart(imported, engine_of):
     engine = engine_of(
         imported(
@@ -225,7 +241,14 @@ def test_an_action_whose_target_is_gone_gets_a_marked_stand_in(imported, engine_
     assert result.text.count("silence gone") == 1
     assert "PLACEHOLDER" in result.text
     assert "Its target is not in the project, so a silent one stands in" in result.report
+    assert result.counts.dangling == {"Action": 2} and result.counts.imported["Action"] == 1
     assert plateaus(play(engine_of(result), 1000)) == [0.5, 0]
+
+
+def test_the_target_of_an_older_action_keeps_its_name(imported):
+    twin = item("ActorMixer", "cat", sound("a", key="the other"))
+    result = imported(twin, item("ActorMixer", "dog", sound("a")), event("go", older("Play", "a")))
+    assert "event go { play a }" in result.text and "sound cat_a " in result.text
 
 
 @pytest.mark.parametrize(

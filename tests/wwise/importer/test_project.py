@@ -4,7 +4,19 @@ import pytest
 
 from akpy.dsl.formatting import format_text
 from tests.rig import dc, decibels, play
-from tests.wwise.importer.wwu import Import, Raw, action, event, guid, item, sound, work_unit, write_project
+from tests.wwise.importer.wwu import (
+    Import,
+    Raw,
+    action,
+    event,
+    guid,
+    item,
+    randomized,
+    ref,
+    sound,
+    work_unit,
+    write_project,
+)
 
 
 def stub(name):
@@ -108,6 +120,25 @@ def test_what_no_converter_knows_is_reported_with_its_place(imported):
         assert f"{reason}:\n\n- `{file}:{line_of(result.folder, file, text)}` {label}\n" in result.report
     assert len(result.notes) == 4
     assert "1 of 2 objects and actions came across (50 %)" in result.report
+
+
+def test_what_is_unknown_deep_in_an_object_is_reported(imported):
+    duck = f"<DuckItem>{ref('b', 'BusRef')}<DuckingParam><Novelty>3</Novelty></DuckingParam></DuckItem>"
+    buses = item("Bus", "a", more=f"<DuckingList>{duck}</DuckingList>"), item("Bus", "b")
+    result = imported(*buses, sound("s", Priority=randomized(50, -5, 5)), s=dc(480))
+    assert {note.reason for note in result.notes} == {
+        "akpy has nothing for Novelty",
+        "akpy has nothing for a randomizer on Priority",
+    }
+
+
+def test_settings_that_no_file_can_hold_are_reported(imported):
+    limits = '<Property Name="VolumeThreshold" Value="-60"/>'
+    languages = item("Language", "French", VolumeOffset=3)
+    settings = f"<PropertyList>{limits}</PropertyList><LanguageList>{languages}</LanguageList>"
+    report = imported(settings=settings).report
+    assert "`Engine(volume_threshold=-60)`" in report and "max_voices" not in report
+    assert "no make-up gain for a language" in report and "Language French" in report
 
 
 def test_plug_ins_of_other_makers_are_listed_but_not_counted(imported):

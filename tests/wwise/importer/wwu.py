@@ -93,10 +93,10 @@ def event(name, *actions, **options):
     return item("Event", name, *(each if "<" in each else action(each) for each in actions), **options)
 
 
-def work_unit(*items, name="Default Work Unit", attributes='PersistMode="Standalone"', key=None):
+def work_unit(*items, name="Default Work Unit", attributes='PersistMode="Standalone"', key=None, schema=119):
     unit = item("WorkUnit", name, *items, key=key or str(next(_unnamed)), attributes=attributes)
     return (
-        '<?xml version="1.0" encoding="utf-8"?>\n<WwiseDocument Type="WorkUnit" SchemaVersion="119">\n'
+        f'<?xml version="1.0" encoding="utf-8"?>\n<WwiseDocument Type="WorkUnit" SchemaVersion="{schema}">\n'
         f"<Objects>\n{unit}</Objects></WwiseDocument>\n"
     )
 

@@ -25,7 +25,7 @@ _SHARE = Quantity(text.percent, 0, 100)
 _IDLE = (
     *("FadeTime", "FadeCurve", "FadeInCurve", "FadeOutCurve", "Probability", "MasterResume"),
     *("Volume", "Pitch", "Lowpass", "Highpass", "GameParameterValue", "ApplyToDynamicSequence"),
-    *("SeekType", "SeekTime", "SeekPercent", "SeekToMarker"),
+    *("SeekType", "SeekTime", "SeekPercent", "SeekToMarker", "BypassFlag", "EffectSlot"),
     *(f"BypassEffect{slot}" for slot in ("", 0, 1, 2, 3)),
 )
 
@@ -75,7 +75,7 @@ def _on_placeholder(context: Context, order: Order, pointer: Element) -> Entry:
         name = context.invented[guid] = spelt(context.names.fresh("object", pointer.get("Name")))
         why = ["PLACEHOLDER: events name this object, but the Wwise project does not have it."]
         context.hoist(Entry(f"silence {name}", [setting("duration", "1 ms")], comments=why))
-    context.report.approximate(order.action, "its target is not in the project, so a silent one stands in")
+    context.report.dangle(order.action, "its target is not in the project, so a silent one stands in")
     name = context.invented[guid]
     if order.verb == "play":
         return _play_entry(context, order, name)

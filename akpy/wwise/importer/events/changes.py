@@ -6,9 +6,9 @@ from akpy.model.curves import Point
 from akpy.wwise.importer import curves, kinds, text
 from akpy.wwise.importer.context import Context
 from akpy.wwise.importer.events.options import Impossible, exceptions_of, fade_of, scope_of, target_name
-from akpy.wwise.importer.events.orders import Order
+from akpy.wwise.importer.events.orders import Order, slots_of
 from akpy.wwise.importer.items import Item
-from akpy.wwise.importer.mixing.effects import effect_name
+from akpy.wwise.importer.mixing.effects import effect_names
 from akpy.wwise.importer.text import Entry, setting, spelt
 
 #: Wwise's name for each, its quantity, and the values that an action can give it.
@@ -19,7 +19,6 @@ _PROPERTIES = {
     "highpass": ("Highpass", curves.HIGHPASS, (0, 100)),
 }
 _FILTERS = ("lowpass", "highpass")
-_SLOTS = range(4)
 
 
 def middle_of(context: Context, order: Order, name: str) -> float:
@@ -84,13 +83,11 @@ def _reset_all(context: Context, order: Order) -> list[Entry]:
 
 
 def _bypass(context: Context, order: Order, target: Item) -> list[Entry]:
-    action, head = order.action, f"{order.verb} {target_name(context, target)}"
-    names = {slot: name for slot in _SLOTS if (name := effect_name(context, target, slot))}
-    is_all = action.flag("BypassEffect", True)
-    chosen = [name for slot, name in names.items() if is_all or action.flag(f"BypassEffect{slot}")]
+    head, slots = f"{order.verb} {target_name(context, target)}", slots_of(order.action)
+    chosen = [name for slot, name in effect_names(context, target).items() if slots is None or slot in slots]
     if not chosen:
         raise Impossible("its target has no such effect in akpy")
-    effects = [[]] if is_all else [[setting("effect", name)] for name in chosen]
+    effects = [[]] if slots is None else [[setting("effect", name)] for name in chosen]
     return [
         Entry(head, [*each, *([] if target.kind in kinds.BUSES else scope_of(order))]) for each in effects
     ]

@@ -38,12 +38,22 @@ _TYPES: dict[str, tuple[int, int | None, str]] = {
     "release": (40, None, "Release"),
     "post": (41, None, "PlayEvent"),
     "reset playlist": (42, None, "ResetPlaylist"),
+    "set effect": (43, None, "SetEffect"),
+    "reset effect": (44, 45, "ResetEffect"),
 }
 _BY_NUMBER = {
     number: (verb, number == for_all)
     for verb, (for_one, for_all, _) in _TYPES.items()
     for number in (for_one, for_all)
 }
+#: Since Wwise 2023 these take the place of 24, 25, 32 and 33. They are for one slot, or for all effects.
+_BY_NUMBER |= {
+    **dict.fromkeys((50, 53), ("bypass", False)),
+    **dict.fromkeys((51, 54, 56), ("reset bypass", False)),
+    **dict.fromkeys((52, 55, 57), ("reset bypass", True)),
+}
+_FOR_ONE_SLOT = (50, 51)
+_OLDER_SLOTS = range(4)
 _BY_NAME = {name.lower(): verb for verb, (_, _, name) in _TYPES.items()}
 
 
@@ -62,9 +72,20 @@ def order_of(action: Item) -> Order:
     return _older(action) if action.element.get("Type") else _newer(action)
 
 
+def slots_of(action: Item) -> list[int] | None:
+    """Return the slots that a bypass acts on, or None for all."""
+    if action.choice("ActionType", 1) in _FOR_ONE_SLOT:
+        return [action.choice("EffectSlot")]
+    if action.flag("BypassEffect", True):
+        return None
+    return [slot for slot in _OLDER_SLOTS if action.flag(f"BypassEffect{slot}")]
+
+
 def _newer(action: Item) -> Order:
     number = action.choice("ActionType", 1)
     verb, is_for_all = _BY_NUMBER.get(number, (f"type {number}", False))
+    if verb == "bypass" and not action.flag("BypassFlag", True):
+        verb = "unbypass"
     target = action.pointer("Target")
     exceptions = [*action.listed("Exceptions"), *action.at("ExceptionList/*"), *action.members]
     spared = (

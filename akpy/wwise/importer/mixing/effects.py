@@ -59,10 +59,9 @@ def effects_of(context: Context, item: Item) -> list[Entry]:
     return entries or ([setting("effects", "none")] if above and _chain(context, above) else [])
 
 
-def effect_name(context: Context, item: Item, slot: int) -> str | None:
-    """Return what a bypass action calls the effect in a slot, counted from 0, if it came across."""
-    is_there = _has_own(item) and slot in _chain(context, item)
-    return _names(context, item)[slot] if is_there else None
+def effect_names(context: Context, item: Item) -> dict[int, str]:
+    """Return what a bypass action calls each effect that came across, by its slot from 0."""
+    return {slot: _names(context, item)[slot] for slot in _chain(context, item)} if _has_own(item) else {}
 
 
 def share_set(context: Context, effect: Item) -> Entry | None:

@@ -7,7 +7,15 @@ from akpy.wwise.importer.mixing.values import changed
 from akpy.wwise.importer.text import Entry, setting
 
 _EQ_FORMS = dict(enumerate(("lowpass", "highpass", "bandpass", "notch", "low_shelf", "high_shelf", "peak")))
-_EQ_DEFAULTS = ((4, 100), (6, 1000), (5, 12_000))  # each band's form and frequency
+_RESONANT_FORMS = {7: "lowpass", 8: "highpass"}
+#: Each band's form and frequency, and whether it is on. Wwise 2025 has more bands, and other defaults.
+_OLDER_BANDS = [(4, 100, True), (6, 1000, True), (5, 12_000, True)]
+_NEWER_BANDS = [
+    (4, 60, True),
+    (6, 90, True),
+    *((6, hertz, False) for hertz in (300, 600, 900, 3000, 6000, 9000)),
+]
+_LAST_WITH_THREE_BANDS = 123  # the schema of Wwise 2024
 _GUITAR_FORMS = dict(
     enumerate(("low_shelf", "peak", "high_shelf", "lowpass", "highpass", "bandpass", "notch"))
 )
@@ -22,24 +30,29 @@ def _share(percent: float) -> float:
     return percent / 100
 
 
-def band(plugin: Plugin, form: str, names: tuple[str, str, str], hertz: float = 1000) -> list[Entry]:
+def band(
+    plugin: Plugin, form: str, names: tuple[str, str, str], hertz: float = 1000, *, is_resonant: bool = False
+) -> list[Entry]:
     """`names` are Wwise's for the frequency, the gain and the Q. A band that changes nothing is left out."""
     frequency, gain, q = names
     plugin.item.skip(*names)
     body = plugin.knob("eq", "gain", gain) if form in BANDS_WITH_GAIN else []
     if form in BANDS_WITH_GAIN and not body:
         return []
-    body += plugin.knob("eq", "q", q, 1) if form in _BANDS_WITH_Q else []
+    body += plugin.knob("eq", "q", q, 1) if is_resonant or form in _BANDS_WITH_Q else []
     return [Entry(form, plugin.knob("eq", "frequency", frequency, hertz) + body)]
 
 
 def parametric_eq(plugin: Plugin) -> list[Part]:
     item, bands = plugin.item, []
-    for number, (usual, hertz) in enumerate(_EQ_DEFAULTS, 1):
+    defaults = _NEWER_BANDS if item.schema > _LAST_WITH_THREE_BANDS else _OLDER_BANDS
+    in_use = item.choice("NumBands", 3)
+    for number, (usual, hertz, is_on) in enumerate(defaults, 1):
         names = (f"FrequencyBand{number}", f"GainBand{number}", f"QFactorBand{number}")
-        form = _EQ_FORMS.get(item.choice(f"FilterTypeBand{number}", usual), "peak")
-        if item.flag(f"OnOffBand{number}", True):
-            bands += band(plugin, form, names, hertz)
+        kind = item.choice(f"FilterTypeBand{number}", usual)
+        if item.flag(f"OnOffBand{number}", is_on) and number <= in_use:
+            form = _RESONANT_FORMS.get(kind) or _EQ_FORMS.get(kind, "peak")
+            bands += band(plugin, form, names, hertz, is_resonant=kind in _RESONANT_FORMS)
         item.skip(*names)
     output = plugin.output("OutputLevel")
     return [Part("eq", bands), *output] if bands else output or [Part("gain", [])]

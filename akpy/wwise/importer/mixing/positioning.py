@@ -124,9 +124,4 @@ def _is_3d_at_first(item: Item) -> bool:
 
 
 def _has_older_form(item: Item) -> bool:
-    document = item.element
-    while document.parent:
-        document = document.parent
-    schema = document.get("SchemaVersion")[:9]
-    is_old = schema.isdecimal() and int(schema) < _NEWER_SCHEMA
-    return is_old or item.has("PositioningType") or item.has("EnablePanner")
+    return 0 < item.schema < _NEWER_SCHEMA or item.has("PositioningType") or item.has("EnablePanner")

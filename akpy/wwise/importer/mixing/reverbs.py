@@ -7,7 +7,7 @@ from akpy.wwise.importer.mixing.knobs import Part, Plugin, decibels
 from akpy.wwise.importer.mixing.plugins import band
 from akpy.wwise.importer.text import Entry
 
-_OTHER_REVERB = "it is akpy's own reverb with the same times; listen to its colour and its wet level"
+_OTHER_REVERB = "it is akpy's own reverb with the same times; listen to its colour, width and wet level"
 _MEAN_LOOP = 0.025  # seconds; about the middle of the delay lines of both algorithmic reverbs
 
 _TEXTURE = ("Density", "Diffusion", "ERPattern", "ERFrontBackDelay", "Quality", "RoomShape", "RoomSize")
@@ -17,7 +17,7 @@ _ON_THE_TAIL = (2, 3)  # of a tone control's positions
 
 def room_verb(plugin: Plugin) -> list[Part]:
     plugin.approximate(_OTHER_REVERB)
-    plugin.item.skip(*_TEXTURE)
+    plugin.item.skip(*_TEXTURE, "StereoWidth")
     decay, early = plugin.number("DecayTime", 1.2), amplitude(plugin.number("ERLevel", -20))
     early *= plugin.item.flag("EnableEarlyReflections", True)
 

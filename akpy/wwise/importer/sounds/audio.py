@@ -38,7 +38,7 @@ def audio_of(context: Context, source: Item, seconds: float = 1.0) -> Audio:
     if original.file and isinstance(found, MediaInfo):
         context.assets[place] = original.file
         return Audio(place, path, found, is_placeholder=False)
-    context.report.miss_audio(source, f"its file {found}")
+    context.report.miss_audio(source, f"its file {found}", place)
     frames = math.ceil(min(max(seconds, 0.01), LONGEST_PLACEHOLDER) * placeholders.RATE)
     silence, known = placeholders.placeholder(frames), context.assets.get(place)
     if not isinstance(known, bytes) or len(known) < len(silence):

@@ -3,6 +3,7 @@
 import posixpath
 import re
 import unicodedata
+from functools import cache
 from itertools import count
 from pathlib import Path, PurePosixPath
 
@@ -40,6 +41,7 @@ class Originals:
         self._listings: dict[Path, tuple[Listing, Listing]] = {}
         self._places: dict[tuple[PurePosixPath, str, bool], PurePosixPath] = {}
         self._taken: set[str] = set()
+        self._is_inside = cache(self._project.is_inside)
 
     def find(self, source: Item) -> Original:
         parts = self._parts(source)
@@ -48,7 +50,7 @@ class Originals:
         for index, part in enumerate(parts):
             is_file = index == len(parts) - 1
             file = self._entry(file, part, is_file) if file else None
-            if file and not self._project.is_inside(file):
+            if file and not self._is_inside(file):
                 raise self._error(
                     source, f"{file} is a link that leads outside the project; put a copy in its place"
                 )
