@@ -9,13 +9,14 @@ from akpy.model.ids import get_id
 if TYPE_CHECKING:
     from akpy.builder import build
     from akpy.engine.callbacks import BeatInfo, CueInfo, EndInfo, LoadInfo, MarkerInfo, StartInfo
-    from akpy.engine.engine import Engine, Stats
+    from akpy.engine.engine import Engine
     from akpy.engine.graphs.watching import ProbeInfo, RecordingInfo
     from akpy.engine.madder import Madder
     from akpy.engine.music.position import SegmentInfo
     from akpy.engine.objects import Bus, GameObject
     from akpy.engine.placing import Listener
     from akpy.engine.playing import Playing
+    from akpy.engine.stats import Stats
     from akpy.preparing import prepare
 
 __all__ = [
@@ -48,7 +49,8 @@ _HOMES = {
     **dict.fromkeys(
         ("BeatInfo", "CueInfo", "EndInfo", "LoadInfo", "MarkerInfo", "StartInfo"), "akpy.engine.callbacks"
     ),
-    **dict.fromkeys(("Engine", "Stats"), "akpy.engine.engine"),
+    "Engine": "akpy.engine.engine",
+    "Stats": "akpy.engine.stats",
     **dict.fromkeys(("Bus", "GameObject"), "akpy.engine.objects"),
     **dict.fromkeys(("ProbeInfo", "RecordingInfo"), "akpy.engine.graphs.watching"),
     "Madder": "akpy.engine.madder",

@@ -16,6 +16,8 @@ _FARTHEST = 1e12
 
 
 def number(value: Any, what: str, low: float = -math.inf, high: float = math.inf) -> float:
+    if type(value) is float and low < value < high:
+        return value
     try:
         is_finite = math.isfinite(value)
     except (TypeError, OverflowError):
@@ -41,10 +43,14 @@ def flag(value: Any, what: str) -> bool:
 
 
 def fade(seconds: Any, what: str) -> Fade:
+    if type(seconds) is float and not seconds:
+        return NO_FADE
     return Fade(seconds) if (seconds := number(seconds, f"{what}, in seconds,", 0)) else NO_FADE
 
 
 def frame(value: Any) -> int:
+    if type(value) is int and 0 <= value <= _LAST_FRAME:
+        return value
     return min(max(round(number(value, "at, a frame,")), 0), _LAST_FRAME)
 
 

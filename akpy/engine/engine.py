@@ -4,14 +4,13 @@ import atexit
 import math
 import numbers
 import os
-import secrets
 import weakref
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
 import numpy as np
-from attrs import frozen
+from attrs import asdict, astuple
 from numpy.typing import ArrayLike, NDArray
 
 from akpy.bank.extensions import ExtensionData, find_extension_data
@@ -21,41 +20,26 @@ from akpy.engine.capturing.recorder import Recorder
 from akpy.engine.catalog import Catalog, Name, UnknownNameError
 from akpy.engine.core import Core
 from akpy.engine.director import Director, threshold_gain
-from akpy.engine.emitters import AXES, Space
+from akpy.engine.emitters import Space
 from akpy.engine.externals import Source
 from akpy.engine.live import LiveRunner
 from akpy.engine.monitoring.recording import Recording
 from akpy.engine.objects import Bus, GameObject
+from akpy.engine.options import DeviceOptions, MixOptions
 from akpy.engine.output.device import DeviceOutput
 from akpy.engine.output.offline import OfflineOutput
 from akpy.engine.output.silent import SilentOutput
 from akpy.engine.placing import Listener, set_positions
 from akpy.engine.playing import Playing
 from akpy.engine.reloading import Reloader, open_banks, open_watcher
-from akpy.engine.routing import OUTPUT_LAYOUTS
+from akpy.engine.stats import Stats, stats_of
 from akpy.engine.streams.loader import OnLoaded
 from akpy.mixer.host import MixerHost
-from akpy.mixer.state import LANES
 from akpy.model.errors import AkError
-from akpy.model.properties import SILENCE_DB
+from akpy.model.project import Init
 from akpy.model.syncs import GroupKind
 
 _MOST_RENDERED_FRAMES = 2**31
-
-
-@frozen
-class Stats:
-    real_voices: int
-    virtual_voices: int
-    stolen_voices: int
-    underruns: int
-    clipped: int
-    contained: int
-    lost_markers: int
-    instances: int
-    media_bytes: int
-    streams: int
-    starved: int
 
 
 class _Lifeline:
@@ -93,30 +77,22 @@ class Engine:
         capture: str | os.PathLike[str] | None = None,
         allow_studio: bool = False,
     ) -> None:
-        self._sample_rate = arguments.whole_number(sample_rate, "sample_rate", 8_000, 192_000)
-        self._channels = arguments.whole_number(channels, "channels", 1, max(OUTPUT_LAYOUTS))
-        if channels not in OUTPUT_LAYOUTS:
-            raise AkError(f"channels must be one of {', '.join(map(str, OUTPUT_LAYOUTS))}, not {channels}")
-        self._block_size = arguments.whole_number(block_size, "block_size", LANES, 8192)
-        if block_size % LANES:
-            raise AkError(f"block_size must be a multiple of {LANES}, not {block_size}")
-        max_voices = arguments.whole_number(max_voices, "max_voices", 1, 16_384)
-        latency = arguments.number(latency, "latency, in seconds,", 0, 2)
-        if audio_core is not None:
-            audio_core = arguments.whole_number(audio_core, "audio_core", 0, 1023)
-        if not (device is None or type(device) is int or (isinstance(device, str) and device.strip())):
-            raise AkError(f"device must be a number or part of a name from `akpy doctor`, not {device!r}")
-        if not isinstance(axes, str) or axes not in AXES:
-            raise AkError(f"axes must be one of {', '.join(map(repr, AXES))}, not {axes!r}")
-        self._units_per_metre = arguments.number(units_per_metre, "units_per_metre", 1e-6, 1e6)
-        volume_threshold = arguments.number(volume_threshold, "volume_threshold, in dB,", SILENCE_DB, 0)
-        if seed is not None and not hasattr(seed, "__index__"):
-            raise AkError(f"seed must be a whole number, not {seed!r}")
+        self._options = options = MixOptions(
+            offline=offline,
+            seed=seed,
+            sample_rate=sample_rate,
+            channels=channels,
+            block_size=block_size,
+            max_voices=max_voices,
+            axes=axes,
+            units_per_metre=units_per_metre,
+            volume_threshold=volume_threshold,
+        )
+        device_options = DeviceOptions(device=device, latency=latency, audio_core=audio_core)
         if not isinstance(banks, str | os.PathLike):
             raise AkError(f"banks must be the path of the folder that holds Init.bnk, not {banks!r}")
         if on_error is not None and not callable(on_error):
             raise AkError(f"on_error must be a function of one argument, not {on_error!r}")
-
         allow_studio = arguments.flag(allow_studio, "allow_studio")
         if not isinstance(capture, str | os.PathLike | None):
             raise AkError(f"capture must be the path of a file to write, not {capture!r}")
@@ -126,23 +102,10 @@ class Engine:
         if watcher:
             weakref.finalize(self._lifeline, watcher.close)
         edition = watcher.edition if watcher else open_banks(Path(banks))
-        catalog = Catalog(Path(banks), edition, self._sample_rate, self._channels)
-        seed = secrets.randbits(64) if seed is None else int(seed)
-        mixer = MixerHost(self._sample_rate, self._channels, self._block_size, max_voices)
-        mixer.state.threshold = threshold_gain(volume_threshold)
-        director = Director(mixer, Space(mixer, axes, self._units_per_metre), catalog.init, seed, offline)
+        catalog = Catalog(Path(banks), edition, options.sample_rate, options.channels)
+        director = _make_director(options, catalog.init)
         self._core = core = Core(catalog, director, offline, on_error)
-        core.options = {
-            "offline": bool(offline),
-            "seed": seed,
-            "sample_rate": self._sample_rate,
-            "channels": self._channels,
-            "block_size": self._block_size,
-            "max_voices": max_voices,
-            "axes": axes,
-            "units_per_metre": self._units_per_metre,
-            "volume_threshold": volume_threshold,
-        }
+        core.options = asdict(options)
         if capture is not None:
             # In case the rest fails.
             failing = weakref.finalize(self._lifeline, Recorder(core, Path(capture)).close)
@@ -157,7 +120,7 @@ class Engine:
             self._output = OfflineOutput(director)
         else:
             try:
-                self._output = _open_output(core, device, latency, audio_core)
+                self._output = _open_output(core, device_options)
             except AkError:
                 # Now, as the game may try again with the same file.
                 if recorder := director.syncs.recorder:
@@ -191,11 +154,11 @@ class Engine:
 
     @property
     def sample_rate(self) -> int:
-        return self._sample_rate
+        return self._options.sample_rate
 
     @property
     def units_per_metre(self) -> float:
-        return self._units_per_metre
+        return self._options.units_per_metre
 
     @property
     def frame(self) -> int:
@@ -379,7 +342,7 @@ class Engine:
         if type(frames) is not int or not 0 <= frames <= _MOST_RENDERED_FRAMES:
             frames = arguments.whole_number(frames, "the count of frames", 0, _MOST_RENDERED_FRAMES)
         since = self.frame if core.queue.waiting else None
-        samples = np.empty((frames, self._channels), np.float32)
+        samples = np.empty((frames, self._options.channels), np.float32)
         self._output.render(samples)
         if since is not None:
             core.queue.warn_if_forgotten(since)
@@ -403,22 +366,7 @@ class Engine:
         return self._core.director.monitor.record(path)
 
     def stats(self) -> Stats:
-        director = self._core.director
-        state = director.mixer.state
-        streams, stream_bytes = director.streams.census()
-        return Stats(
-            real_voices=state.real_voices,
-            virtual_voices=state.virtual_voices,
-            stolen_voices=state.stolen,
-            underruns=state.underruns,
-            clipped=state.clipped,
-            contained=state.contained,
-            lost_markers=state.lost_markers,
-            instances=len(director.stage.instances),
-            media_bytes=self._core.catalog.audio.memory_bytes() + stream_bytes,
-            streams=streams,
-            starved=state.starved,
-        )
+        return stats_of(self._core)
 
 
 def event_for_object(engine: Engine, name: str) -> str:
@@ -426,12 +374,18 @@ def event_for_object(engine: Engine, name: str) -> str:
     return engine._core.catalog.offer_object(name)
 
 
-def _open_output(
-    core: Core, device: str | int | None, latency: float, audio_core: int | None
-) -> DeviceOutput | SilentOutput:
+def _make_director(options: MixOptions, init: Init) -> Director:
+    mixer = MixerHost(options.sample_rate, options.channels, options.block_size, options.max_voices)
+    mixer.state.threshold = threshold_gain(options.volume_threshold)
+    space = Space(mixer, options.axes, options.units_per_metre)
+    return Director(mixer, space, init, options.seed, options.offline)
+
+
+def _open_output(core: Core, options: DeviceOptions) -> DeviceOutput | SilentOutput:
+    mixer, (device, latency, audio_core) = core.director.mixer, astuple(options)
     if device == "none":
-        return SilentOutput(core.director.mixer)
-    return DeviceOutput(core.director.mixer, device, latency, audio_core, core.report, core.faults.append)
+        return SilentOutput(mixer)
+    return DeviceOutput(mixer, device, latency, audio_core, core.report, core.faults.append)
 
 
 def _shut_down(core: Core, runner: LiveRunner | None) -> None:

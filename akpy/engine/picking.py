@@ -8,7 +8,7 @@ import bisect
 import functools
 import itertools
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from attrs import define
 
@@ -52,18 +52,17 @@ def pick_at_random(container: RandomContainer, history: History, share: float) -
     if avoided >= count:
         avoided = count - 1
     recent = (*history.recent, choice)[-avoided:] if avoided > 1 else (choice,) * avoided
-    rest = _without(history.pool or range(count), (choice,)) if container.shuffle else ()
-    return choice, History(0, recent, rest)
+    if not container.shuffle:
+        return choice, History(0, recent)
+    rest = list(history.pool or range(count))
+    rest.remove(choice)
+    return choice, History(0, recent, tuple(rest))
 
 
 @functools.lru_cache(maxsize=512)
 def _candidates(count: int, recent: tuple[int, ...], pool: tuple[int, ...]) -> Sequence[int]:
     left = pool or range(count)
-    return _without(left, recent) or left
-
-
-def _without(indices: Iterable[int], unwanted: tuple[int, ...]) -> tuple[int, ...]:
-    return tuple(itertools.filterfalse(unwanted.__contains__, indices))
+    return tuple(itertools.filterfalse(recent.__contains__, left)) or left
 
 
 def pick_in_sequence(container: SequenceContainer, history: History) -> tuple[int, History]:

@@ -41,41 +41,54 @@ class Router:
     def route(self, path: Path, scope: Scope) -> routes.Route:
         """Return a record that holds on to all that it points to."""
         inherited, buses = path.inherited, self._buses
-        on_buses = (
-            (Target(TargetKind.BUS, name), buses.definitions[name].limit) for name in buses.lines[path.bus]
-        )
-        limits = [(owner, limit) for owner, limit in (*path.limits, *on_buses) if limit]
-        counters = [self._counter(scope, owner, limit) for owner, limit in limits]
-        references = (space.Reference * len(limits))(*(space.Reference(addressof(each)) for each in counters))
-        sends = inherited.get("sends", ())
-        nodes = [Recipe(send.properties).make_node(self._syncs, scope, None) for send in sends]
-        attenuation = self._attenuations.get(inherited.get("attenuation", ""))
-        dry = None
-        for properties in path.dry_properties:
-            dry = Recipe(properties).make_node(self._syncs, scope, dry)
         route = routes.Route(
             bus=buses.addresses[path.bus],
             emitter=scope.emitter.address,
-            attenuation=addressof(attenuation) if attenuation else 0,
             priority=inherited.get("priority", DEFAULT_PRIORITY),
             distance_priority=inherited.get("distance_priority", 0.0),
-            limits=addressof(references),
-            limit_count=len(limits),
-            discards_newest=bool(limits) and limits[0][1].discards_newest,
             game_sends=inherited.get("game_sends", False),
             tag=self._labels.tag_for(path, buses.lines[path.bus]),
-            dry=dry.address if dry else 0,
-            send_count=len(sends),
         )
-        for slot, (send, node) in enumerate(zip(sends, nodes, strict=True)):
-            route.sends[slot] = routes.Send(buses.addresses[send.bus], node.address)
+        if attenuation := self._attenuations.get(inherited.get("attenuation", "")):
+            route.attenuation = addressof(attenuation)  # type: ignore[assignment]
         if "when_inaudible" in inherited:
             route.when_inaudible = routes.Inaudible[inherited["when_inaudible"].name]
         if "comeback" in inherited and not path.is_music:
             route.comeback = routes.Comeback[inherited["comeback"].name]
-        outlets = [buses.strands[name] for name in (path.bus, *(send.bus for send in sends))]
-        route.memory = scope.emitter, references, counters, nodes, dry, attenuation, outlets
+        parts = (add(route, path, scope) for add in (self._add_limits, self._add_sends, self._add_dry_levels))
+        route.memory = scope.emitter, attenuation, buses.strands[path.bus], *parts
         return route
+
+    # Each of these returns the memory that it has made the route point to.
+
+    def _add_limits(self, route: routes.Route, path: Path, scope: Scope) -> object:
+        limits = list(path.limits)
+        for name in self._buses.lines[path.bus]:
+            if limit := self._buses.definitions[name].limit:
+                limits.append((Target(TargetKind.BUS, name), limit))
+        if not limits:
+            return None
+        counters = [self._counter(scope, owner, limit) for owner, limit in limits]
+        references = (space.Reference * len(limits))(*[(addressof(each),) for each in counters])
+        route.limits, route.limit_count = addressof(references), len(limits)  # type: ignore[assignment]
+        route.discards_newest = limits[0][1].discards_newest
+        return references, counters
+
+    def _add_sends(self, route: routes.Route, path: Path, scope: Scope) -> object:
+        memory = []
+        for slot, send in enumerate(path.inherited.get("sends", ())):
+            node = Recipe(send.properties).make_node(self._syncs, scope, None)
+            route.sends[slot] = routes.Send(self._buses.addresses[send.bus], node.address)
+            memory.append((node, self._buses.strands[send.bus]))
+        route.send_count = len(memory)
+        return memory
+
+    def _add_dry_levels(self, route: routes.Route, path: Path, scope: Scope) -> object:
+        node = None
+        for properties in path.dry_properties:
+            node = Recipe(properties).make_node(self._syncs, scope, node)
+            route.dry = node.address  # type: ignore[assignment]
+        return node
 
     def _counter(self, scope: Scope, owner: Target, limit: Limit) -> routes.Limit:
         holder = scope.nearest(ModulatorScope.OBJECT) if limit.per_object else self._syncs.game
