@@ -249,7 +249,8 @@ class Mixer(Record):
     now: int  # the first frame of this slice
     frames: int  # in this slice
     stirred: int  # rises whenever anything that levels come from may have changed
-    assessed: int  # the `stirred` that buses and voices were last brought up to
+    assessed: int  # the `stirred` that the voices were last brought up to
+    buses_assessed: int
     moving_until: int
 
     free_voices: Voice

@@ -13,6 +13,9 @@ from akpy.mixer.state import Mixer
 
 @kernel
 def assess_buses(mixer: Mixer) -> None:
+    if mixer.buses_assessed == mixer.stirred:
+        return
+    mixer.buses_assessed = mixer.stirred
     for index in range(mixer.bus_count):
         bus = bus_at(mixer, index)
         parent = bus.parent

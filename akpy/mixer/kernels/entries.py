@@ -9,13 +9,13 @@ from akpy.mixer.kernels.geometry import measure
 from akpy.mixer.kernels.graphs.running import run_graphs
 from akpy.mixer.kernels.lanes import flush_lanes, ring_out
 from akpy.mixer.kernels.limits import contest
+from akpy.mixer.kernels.lookahead import look_ahead, next_awake
 from akpy.mixer.kernels.metering import begin_taps, tap_block
 from akpy.mixer.kernels.naps import wake_the_approaching
-from akpy.mixer.kernels.rendering import prepare_for, render_voice
+from akpy.mixer.kernels.rendering import render_voice
 from akpy.mixer.kernels.rings import collect, publish, submit
 from akpy.mixer.kernels.scheduler import attend_watched, prune_watched, work_agenda
 from akpy.mixer.kernels.tapping import get_word, put_word
-from akpy.mixer.kernels.vectors import prefetch
 from akpy.mixer.kernels.voices import close_ranks
 from akpy.mixer.layout import Ptr, f32
 from akpy.mixer.protocol import COMMANDS_PER_BLOCK
@@ -50,17 +50,12 @@ def render_voices(mixer: Mixer) -> None:
     while mixer.rendered_seats < mixer.seat_count:
         count = mixer.seat_count
         hold_contest(mixer)
+        near = next_awake(mixer, next_awake(mixer, mixer.rendered_seats - 1))
+        middle = next_awake(mixer, near)
         for index in range(mixer.rendered_seats, count):
             seat = mixer.roster[index]
-            if index + 2 < count and mixer.roster[index + 2].wake_frame < end:
-                prefetch(mixer.roster[index + 2].voice)
-            if (
-                index + 1 < count
-                and mixer.roster[index + 1].voice
-                and mixer.roster[index + 1].wake_frame < end
-            ):
-                prepare_for(mixer.roster[index + 1].voice)
             if seat.voice and seat.wake_frame < end:
+                near, middle = middle, look_ahead(mixer, near, middle)
                 render_voice(mixer, seat.voice, index)
                 if mixer.first_on_agenda:
                     work_agenda(mixer)
@@ -75,8 +70,7 @@ def render_voices(mixer: Mixer) -> None:
 def mix_slice(mixer: Mixer, target: Ptr[f32]) -> None:
     if mixer.now <= mixer.moving_until:
         mixer.stirred += 1
-    if mixer.assessed != mixer.stirred:
-        assess_buses(mixer)
+    assess_buses(mixer)
     attend_watched(mixer)
     if mixer.graphs:
         run_graphs(mixer, mixer.graphs)

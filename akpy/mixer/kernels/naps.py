@@ -66,6 +66,6 @@ def wake_the_approaching(mixer: Mixer) -> None:
     for index in range(mixer.now // SLICE % _NAP_SLICES, mixer.seat_count, _NAP_SLICES):
         seat = mixer.roster[index]
         if index + ahead < mixer.seat_count:
-            prefetch(mixer.roster[index + ahead].emitter)
+            prefetch(mixer.roster[index + ahead].emitter, 1)
         if seat.voice and seat.wake_frame > mixer.now and seat.emitter:
             seat.wake_frame *= distance_of(mixer.listener, seat.emitter) >= seat.wake_distance

@@ -62,6 +62,12 @@ def is_flat(dip: Ramp, time: float) -> bool:
 
 @kernel
 def apply_dip(envelope: Ptr[f32], frames: int, dip: Ramp, time: float, speed: float) -> None:
-    if not is_flat(dip, time):
-        for frame in range(frames):
-            envelope[frame] *= 1.0 - value_at(dip, time + frame * speed)
+    """Multiply each frame by 1 less `value_at` its time, in a loop that needs no division."""
+    if is_flat(dip, time):
+        return
+    start, end, shape = dip.start, dip.end, dip.shape
+    begins, ends, pace = dip.begins, dip.begins + dip.frames, 1.0 / dip.frames
+    for frame in range(frames):
+        now = time + frame * speed
+        value = start + (end - start) * shaped(shape, (now - begins) * pace)
+        envelope[frame] *= 1.0 - (end if now >= ends else value)

@@ -8,26 +8,15 @@ from akpy.mixer.kernels.naps import WAKEFUL_VOICES, nap, wake
 from akpy.mixer.kernels.ramps import apply_dip, is_flat
 from akpy.mixer.kernels.scheduler import start_crossfade_if_due
 from akpy.mixer.kernels.shortcut import is_plain, mix_plainly
-from akpy.mixer.kernels.source import pull, read_ahead, silence_rows
+from akpy.mixer.kernels.source import pull, silence_rows
 from akpy.mixer.kernels.strips import aim_strip, free_strip, start_leaving, take_strip
 from akpy.mixer.kernels.tapping import tell_state
-from akpy.mixer.kernels.vectors import prefetch, splat, store
+from akpy.mixer.kernels.vectors import splat, store
 from akpy.mixer.kernels.voices import announce, end_voice, leads_into, rewind
 from akpy.mixer.layout import NULL, Ptr, f32
 from akpy.mixer.records import Link
 from akpy.mixer.routes import Comeback
 from akpy.mixer.state import LANES, ONE, ROW, Mixer, Voice
-
-
-@kernel
-def prepare_for(voice: Voice) -> None:
-    """Have the cache fetch what `voice` needs, while the voice before it has its turn."""
-    prefetch(voice.item)
-    prefetch(voice.span)
-    if voice.strip:
-        prefetch(voice.strip)
-        prefetch(voice.strip.channels)
-        read_ahead(voice)
 
 
 @kernel

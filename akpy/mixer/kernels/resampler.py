@@ -54,8 +54,7 @@ def products(window: Ptr[f32], rows: Ptr[f32], taps: int, position: int) -> Vec:
 
 @kernel
 def int_products(window: Ptr[i16], rows: Ptr[i16], taps: int, position: int) -> Ints:
-    weights = rows + (position >> _PHASE_SHIFT & _PHASE_MASK) * taps
-    return multiply_ints(window + (position >> 32), weights)
+    return multiply_ints(window, position >> 32, rows, (position >> _PHASE_SHIFT & _PHASE_MASK) * taps)
 
 
 def _convolver(multiply: Callable[..., Any], store: Callable[..., None]) -> Callable[..., None]:

@@ -5,14 +5,13 @@ from akpy.mixer.kernels.pages import as_ints, must_wait, read_pages, wait
 from akpy.mixer.kernels.ramps import shaped
 from akpy.mixer.kernels.resampler import band_for, frames_until, position_after, resample, resample_ints
 from akpy.mixer.kernels.rings import stage
-from akpy.mixer.kernels.vectors import HALF, load, load_ints, prefetch, splat, store
+from akpy.mixer.kernels.vectors import HALF, load, load_ints, splat, store
 from akpy.mixer.kernels.voices import can_join, enter_span, frames_left, join
 from akpy.mixer.layout import NULL, Ptr, f32
 from akpy.mixer.protocol import Report
 from akpy.mixer.records import MAX_RATIO, Span
 from akpy.mixer.state import INT16_SCALE, LANES, ONE, REACH, ROW, Mixer, Voice
 
-_LINE = 64  # bytes
 _MAX_STEP = MAX_RATIO * ONE
 
 
@@ -34,20 +33,6 @@ def read_span(target: Ptr[f32], span: Span, channel: int, start: int, count: int
             store(target + frame, load(floats + frame))
         for frame in range(whole, count):
             target[frame] = floats[frame]
-
-
-@kernel
-def read_ahead(voice: Voice) -> None:
-    """Ask the cache for what `voice` will read, as the processor cannot foresee so many short reads."""
-    span = voice.span
-    for channel in range(voice.channel_count):
-        first = channel * span.stride + (voice.position >> 32)
-        if span.ints:
-            for frame in range(first, first + ROW + REACH, _LINE // 2):
-                prefetch(span.ints + frame)
-        elif span.floats:
-            for frame in range(first, first + ROW + REACH, _LINE // 4):
-                prefetch(span.floats + frame)
 
 
 @kernel
@@ -104,21 +89,25 @@ def render_run(mixer: Mixer, voice: Voice, rows: Ptr[f32], frames: int, bend: in
 
 
 @kernel
-def apply_clip_fades(voice: Voice, rows: Ptr[f32], frames: int, bend: int) -> None:
+def apply_clip_fades(mixer: Mixer, voice: Voice, rows: Ptr[f32], frames: int, bend: int) -> None:
     """Apply the sound's own fades. They go by frames of the source, so they hold at any pitch."""
-    clip = voice.item.clip
-    left = frames_left(voice)
-    if voice.played >= clip.fade_in and left - frames * MAX_RATIO > voice.fade_out:
+    clip, step, played, left = voice.item.clip, voice.step, voice.played, frames_left(voice)
+    is_rising = clip.fade_in > max(played, 0.0)
+    is_falling = voice.fade_out > max(left - frames * MAX_RATIO, 0.0)
+    if not is_rising and not is_falling:
         return
+    gains = mixer.window
+    shape, pace = clip.fade_in_shape, 1.0 / clip.fade_in
     for frame in range(frames):
-        moved = position_after(0, voice.step, bend, frame) / ONE
-        gain = 1.0
-        if clip.fade_in:
-            gain = shaped(clip.fade_in_shape, (voice.played + moved) / clip.fade_in)
-        if voice.fade_out:
-            gain *= 1.0 - shaped(clip.fade_out_shape, 1.0 - (left - moved) / voice.fade_out)
-        for channel in range(voice.channel_count):
-            rows[channel * ROW + frame] *= gain
+        moved = position_after(0, step, bend, frame) / ONE
+        gains[frame] = shaped(shape, (played + moved) * pace) if is_rising else 1.0
+    shape, pace = clip.fade_out_shape, 1.0 / voice.fade_out
+    for frame in range(frames if is_falling else 0):
+        moved = position_after(0, step, bend, frame) / ONE
+        gains[frame] *= 1.0 - shaped(shape, 1.0 - (left - moved) * pace)
+    for channel in range(voice.channel_count):
+        for frame in range(frames):
+            rows[channel * ROW + frame] *= gains[frame]
 
 
 @kernel
@@ -190,7 +179,7 @@ def pull(mixer: Mixer, voice: Voice, rows: Ptr[f32], first: int, last: int) -> i
         if frames and voice.strip and not is_starved:
             render_run(mixer, voice, rows + offset, frames, bend)
             if item.clip.fade_in or voice.fade_out:
-                apply_clip_fades(voice, rows + offset, frames, bend)
+                apply_clip_fades(mixer, voice, rows + offset, frames, bend)
         if span.marker_count and item.reports_markers and item.voice == voice:
             report_markers(mixer, voice, offset, frames, bend)
 

@@ -17,6 +17,8 @@ from akpy.mixer.state import LANES, WEIGHT_SCALE
 #: Shuffles work on halves of a vector, which stay in registers where there are only 16 of 8 floats.
 HALF = LANES // 2
 
+_CACHE_LINE = 64  # bytes
+
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 _HALF_INTS = ir.VectorType(ir.IntType(32), HALF)
 _HALF_FLOATS = ir.VectorType(ir.FloatType(), HALF)
@@ -111,7 +113,12 @@ def _store_sums(builder: Any, address: Any, *vectors: Any) -> None:
     _store(builder, address, _sums(builder, halves))
 
 
-def _multiply_ints(builder: Any, *addresses: Any) -> Any:
+def _multiply_ints(builder: Any, samples: Any, first_sample: Any, weights: Any, first_weight: Any) -> Any:
+    # Counted in items, an offset becomes part of the load. In bytes it takes an instruction more.
+    addresses = (
+        builder.gep(builder.bitcast(address, ir.IntType(16).as_pointer()), [first], inbounds=True)
+        for address, first in ((samples, first_sample), (weights, first_weight))
+    )
     # LLVM knows this pattern as the one instruction that multiplies and adds pairs.
     narrow, wide = (ir.VectorType(ir.IntType(bits), LANES) for bits in (16, 32))
     products = builder.mul(*(builder.sext(_load(builder, address, narrow), wide) for address in addresses))
@@ -132,6 +139,8 @@ def _transpose(builder: Any, target: Any, target_stride: Any, source: Any, sourc
             _shuffle(builder, rows[left], rows[right], order) for left, right in pairs for order in orders
         ]
 
+    # This costs no instruction. Without it LLVM picks the floats, one by one, out of the vectors last stored.
+    builder.fence("acq_rel", "singlethread")
     rows = [_load(builder, row(source, source_stride, index), _HALF_FLOATS) for index in range(HALF)]
     rows = mix(rows, ((0, 1), (2, 3), (4, 5), (6, 7)), _SINGLES)
     rows = mix(rows, ((0, 2), (1, 3), (4, 6), (5, 7)), _PAIRS)
@@ -140,17 +149,18 @@ def _transpose(builder: Any, target: Any, target_stride: Any, source: Any, sourc
         _store(builder, row(target, target_stride, index), column)
 
 
-def _prefetch(builder: Any, address: Any) -> None:
+def _prefetch(builder: Any, address: Any, size: Any) -> None:
     integer = ir.IntType(32)
     kind = ir.FunctionType(ir.VoidType(), [address.type, integer, integer, integer])
     function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
     for_reading, close_by, of_data = integer(0), integer(3), integer(1)
-    builder.call(function, [address, for_reading, close_by, of_data])
+    with cgutils.for_range_slice(builder, size.type(0), size, size.type(_CACHE_LINE)) as (offset, _):
+        builder.call(function, [builder.gep(address, [offset]), for_reading, close_by, of_data])
 
 
 @primitive(_prefetch)
-def prefetch(address: Any) -> None:
-    """Start bringing a line into the cache. Any address is safe."""
+def prefetch(address: Any, size: int) -> None:
+    """Start bringing `size` bytes into the cache. Any address is safe."""
 
 
 @primitive(_load)
@@ -189,7 +199,7 @@ def store_sums(target: Ptr[f32], a: Vec, b: Vec, c: Vec, d: Vec, e: Vec, f: Vec,
 
 
 @primitive(_multiply_ints)
-def multiply_ints(samples: Ptr[i16], weights: Ptr[i16]) -> Ints:
+def multiply_ints(samples: Ptr[i16], first_sample: int, weights: Ptr[i16], first_weight: int) -> Ints:
     """Multiply 16 samples by 16 weights."""
 
 

@@ -247,8 +247,8 @@ def run_graphs(mixer: Mixer, workshop: Workshop) -> None:
     while run:
         following = run.next
         if following:
-            prefetch(following.next)
-            prefetch(following.wiring)
+            prefetch(following.next, 1)
+            prefetch(following.wiring, 1)
         advance(mixer, run)
         run = following
     workshop.stepped_until = mixer.now + mixer.frames
