@@ -17,11 +17,16 @@ _AL_FORMAT_MONO16, _AL_VERSION = 0x1101, 0xB002
 _AL_DIRECT_FILTER, _AL_FILTER_TYPE, _AL_FILTER_LOWPASS, _AL_LOWPASS_GAINHF = 0x20005, 0x8001, 1, 2
 _AL_POSITION, _AL_AUXILIARY_SEND_FILTER = 0x1004, 0x20006
 _AL_EFFECT_TYPE, _AL_EFFECT_REVERB, _AL_EFFECTSLOT_EFFECT = 0x8001, 1, 1
+_AL_SOURCE_STATE, _AL_PLAYING = 0x1010, 0x1012
+
+MISSING = "OpenAL Soft is not installed, so there is nothing to compare with; `make bench` installs it"
 
 
 @functools.cache
 def load_library() -> Any:
     """Return the library, or None if it is not installed."""
+    # It warns on closing with sources and buffers that are still there.
+    os.environ.setdefault("ALSOFT_LOGLEVEL", "0")
     installed = Path(__file__).parent.parent / ".openal"
     patterns = ("lib/libopenal.so.1", "lib/libopenal.1.dylib", "Library/bin/OpenAL32.dll")
     for path in (os.environ.get("OPENAL_LIBRARY"), *(installed / pattern for pattern in patterns)):
@@ -48,6 +53,7 @@ class OpenAL:
         self.version: str = al.alGetString(_AL_VERSION).decode()
         self.block = (c_float * (2 * block_size))()
         self._rate = rate
+        self._sources: list[int] = []
 
     def add_buffer(self, samples: bytes) -> int:
         buffer = self._generate(self._al.alGenBuffers)
@@ -78,7 +84,21 @@ class OpenAL:
         al.alSourcePlay(source)
         if error := al.alGetError():
             raise RuntimeError(f"OpenAL refused a source, with error {error:#x}")
+        self._sources.append(source)
         return source
+
+    def count_playing(self) -> int:
+        state, count = c_int(), 0
+        for source in self._sources:
+            self._al.alGetSourcei(source, _AL_SOURCE_STATE, byref(state))
+            count += state.value == _AL_PLAYING
+        return count
+
+    def stop_all(self) -> None:
+        sources = (c_uint * len(self._sources))(*self._sources)
+        self._al.alSourceStopv(len(sources), sources)
+        self._al.alDeleteSources(len(sources), sources)
+        self._sources.clear()
 
     def add_reverb(self) -> int:
         """Return an effect slot with the standard reverb, whose default decay is 1.49 s."""

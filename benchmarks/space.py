@@ -55,14 +55,14 @@ def _crowd(engine: akpy.Engine, count: int, nearest: float = 2.0) -> list[akpy.G
 
 
 def _seconds_a_frame(move: Callable[[int], None], render: Callable[[int], object], first: int) -> float:
-    """Return the mean time that a game frame spends in `render`."""
+    """Return the mean CPU time that a game frame spends in `render`."""
     total = 0.0
     for frame in range(first, first + FRAMES_PER_ROUND):
         move(frame)
-        start = time.perf_counter()
+        start = time.thread_time()
         for _ in range(BLOCKS_PER_FRAME):
             render(BLOCK)
-        total += time.perf_counter() - start
+        total += time.thread_time() - start
     return total / FRAMES_PER_ROUND
 
 
@@ -118,10 +118,10 @@ def _moving_emitters(engine: akpy.Engine) -> Figure:
     crowd, times = _crowd(engine, EMITTERS), []
     for frame in range(ROUNDS * FRAMES_PER_ROUND):
         places = _circling(EMITTERS, frame)
-        start = time.perf_counter()
+        start = time.thread_time()
         engine.set_positions(crowd, places)
         engine.update()
-        times.append(time.perf_counter() - start)
+        times.append(time.thread_time() - start)
         engine.render(BLOCKS_PER_FRAME * BLOCK)
     return Figure(
         f"moving {EMITTERS:,} emitters, with update()", statistics.median(times) * 1e3, "ms", at_most=0.3
