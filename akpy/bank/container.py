@@ -14,6 +14,10 @@ from akpy.bank.faults import REBUILD, Damage, Unusable, require
 VERSION = 1
 ALIGNMENT = 64
 
+#: Of all chunks together, which is all of a file but its audio.
+MAX_HEAD_BYTES = 64 << 20
+MAX_CHUNKS = 256
+
 # As in PNG, the high byte and the line ends show a transfer that took the file for text.
 MAGIC = b"\x89AKB\r\n\x1a\n"
 LFS_POINTER = b"version https://git-lfs"
@@ -48,6 +52,7 @@ def aligned(size: int) -> int:
 def pack(kind: Kind, chunks: Mapping[bytes, bytes], media_size: int = 0) -> bytes:
     """Return all of a file that stands before its media area."""
     body = b"".join(_sealed(_CHUNK.pack(tag, len(payload)) + payload) for tag, payload in chunks.items())
+    _check_head(_HEADER.size + _CHECKSUM.size + len(body))
     media_start = aligned(_HEADER.size + _CHECKSUM.size + len(body))
     header = _sealed(_HEADER.pack(MAGIC, VERSION, kind.value, media_start + media_size, len(chunks)))
     return (header + body).ljust(media_start, b"\0")
@@ -73,6 +78,7 @@ def unpack(file: BufferedReader) -> Container:
         )
     require(size == declared_size, f"it has {size:,} bytes where its header says {declared_size:,}")
 
+    require(count <= MAX_CHUNKS, f"it has more than {MAX_CHUNKS} chunks")
     chunks: dict[bytes, bytes] = {}
     for _ in range(count):
         tag, payload = _read_chunk(file, size)
@@ -108,10 +114,18 @@ def _read_chunk(file: BufferedReader, file_size: int) -> tuple[bytes, bytes]:
     require(len(heading) == _CHUNK.size, "a chunk is missing")
     tag, size = _CHUNK.unpack(heading)
     require(size + _CHECKSUM.size <= file_size - file.tell(), "a chunk runs past the end of the file")
+    _check_head(file.tell() + size + _CHECKSUM.size)
     payload = file.read(size)
     checksum = _CHECKSUM.pack(zlib.crc32(payload, zlib.crc32(heading)))
     require(file.read(_CHECKSUM.size) == checksum, "the checksum of a chunk is wrong")
     return tag, payload
+
+
+def _check_head(size: int) -> None:
+    fault = (
+        f"a bank holds over {MAX_HEAD_BYTES >> 20} MiB besides its audio, so its events need several banks"
+    )
+    require(size <= MAX_HEAD_BYTES, fault)
 
 
 def _sealed(data: bytes) -> bytes:

@@ -17,6 +17,7 @@ from akpy.bank.blocks import check_index, index_of
 from akpy.bank.container import aligned, read_padding
 from akpy.bank.faults import Damage, require
 from akpy.bank.mapping import MappedFile
+from akpy.bank.residence import LONGEST_DECODED_FRAMES
 from akpy.model.media import MAX_CHANNELS, MAX_FRAMES, MAX_RATE, SPEAKERS, Media, MediaInfo, media_key
 from akpy.model.storage import Codec, Storage
 
@@ -24,6 +25,9 @@ PIECE_BYTES = 1 << 20
 
 #: The largest sample, +90 dB. Far larger ones would overflow in the mix, and take other sounds with them.
 LOUDEST = 32768.0
+
+#: Of what is decoded when a bank loads: its short compressed sounds, and the starts of the others.
+MAX_DECODED_BYTES = 4 << 30
 
 
 class Encoding(Enum):
@@ -164,6 +168,20 @@ def check_table(table: Table, media_size: int) -> None:
     require(len({entry.key for entry in table.entries}) == len(table.entries), "an audio file stands twice")
     require(table == lay_out(table.entries), "an offset in its media table is wrong")
     require(table.size == media_size, "its media table does not match the size of the file")
+    check_decoded_size(table)
+
+
+def check_decoded_size(table: Table) -> None:
+    """Silence packs so well that a small file could otherwise fill all memory."""
+    size = sum(
+        min(entry.info.frames, LONGEST_DECODED_FRAMES) * len(entry.info.speakers) * entry.codec.dtype.itemsize
+        for entry in table.entries
+        if entry.is_packed
+    )
+    fault = (
+        f"a bank decodes over {MAX_DECODED_BYTES >> 30} GiB when it loads, so its events need several banks"
+    )
+    require(size <= MAX_DECODED_BYTES, fault)
 
 
 def fits(samples: NDArray[Any], entry: Entry) -> bool:

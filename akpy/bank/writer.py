@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from akpy.bank import schema
 from akpy.bank.container import Kind, aligned, pack
 from akpy.bank.contents import Contents
-from akpy.bank.media import Entry, Table
+from akpy.bank.media import Entry, Table, check_decoded_size
 from akpy.bank.reader import MEDIA_TABLE, STRUCTURE, HeadVersions
 from akpy.bank.rules.bank import check_bank
 from akpy.bank.rules.init import check_init
@@ -20,6 +20,7 @@ def init_bytes(init: Init) -> bytes:
 def bank_head(contents: Contents, table: Table, init: Init) -> bytes:
     """Return all of a bank but its media area. The digests in it stand for the rest."""
     check_bank(contents, table.by_file(), init)
+    check_decoded_size(table)
     return pack(Kind.BANK, {STRUCTURE: schema.dumps(contents), MEDIA_TABLE: schema.dumps(table)}, table.size)
 
 

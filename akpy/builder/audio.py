@@ -1,7 +1,6 @@
 """Reading, making and encoding all the audio of a project."""
 
 import hashlib
-import io
 import os
 from collections.abc import Callable, Iterable, Mapping
 from itertools import accumulate
@@ -11,7 +10,7 @@ from typing import NamedTuple
 from attrs import Factory, evolve, frozen
 
 from akpy.bank import schema
-from akpy.bank.audio import REVISION, Unreadable, decode, pack, synthesise, would_clip
+from akpy.bank.audio import REVISION, Unreadable, decode, pack, read_file, synthesise, would_clip
 from akpy.bank.media import Entry, Flaws, describe, describe_packed, sketch
 from akpy.builder.store import Store
 from akpy.builder.workers import Batch, MemoryBudget, in_batches, in_parallel
@@ -153,7 +152,6 @@ def _memory_for(job: _Job) -> int:
 
 def _bytes_of(path: str) -> bytes:
     try:
-        with io.FileIO(path) as file:
-            return file.readall()
+        return read_file(path)
     except OSError as error:
         raise Unreadable(f"cannot be opened: {error.strerror}; check the path and its permissions") from None

@@ -25,6 +25,9 @@ HEADER, NAMES, DETAILS, END = range(0xFF00, 0xFF04)
 #: Anything shorter is not worth starting a compressor for.
 _SHORTEST_COMPRESSED = 1024
 
+#: Anything longer is stored as it is, so that a reader need never unpack more at once.
+MAX_COMPRESSED_BYTES = 16 << 20
+
 _ARRAY_TYPES = "<f8", "<f4", "<i2", "<i4", "<i8"
 _ARRAY_KEY = "`array"
 
@@ -40,6 +43,8 @@ class Section(NamedTuple):
         """Raises ValueError if the bytes are not what they are said to be."""
         if len(self.stored) == self.size:
             return self.stored
+        if self.size > MAX_COMPRESSED_BYTES:
+            raise ValueError(f"a section unpacks to more than {MAX_COMPRESSED_BYTES >> 20} MiB")
         try:
             data = zlib.decompressobj(-zlib.MAX_WBITS).decompress(self.stored, self.size + 1)
         except zlib.error as error:
@@ -110,14 +115,22 @@ def pack_values(tag: int, first: int, values: list[Any]) -> bytes:
 
 def unpack_values(section: Section) -> list[Any]:
     text, _, arrays = section.unpack().partition(b"\0")
+    restored: dict[str, Any] = {}
+    room = len(arrays)
 
     def restore(value: dict[str, Any]) -> Any:
+        nonlocal room
         if _ARRAY_KEY not in value:
             return value
         code, shape, place = value[_ARRAY_KEY]
         if code not in _ARRAY_TYPES:
             raise ValueError("an array has an unknown type")
-        return np.frombuffer(arrays, code, int(np.prod(shape)), place).reshape(shape).copy()
+        if (key := repr(value)) not in restored:
+            array = np.frombuffer(arrays, code, int(np.prod(shape)), place).reshape(shape)
+            if (room := room - array.nbytes) < 0:
+                raise ValueError("arrays overlap")
+            restored[key] = array.copy()
+        return restored[key]
 
     try:
         values = json.loads(text, object_hook=restore)
@@ -130,7 +143,7 @@ def unpack_values(section: Section) -> list[Any]:
 
 def _pack_section(tag: int, count: int, first: int, data: bytes) -> bytes:
     stored = data
-    if len(data) >= _SHORTEST_COMPRESSED:
+    if _SHORTEST_COMPRESSED <= len(data) <= MAX_COMPRESSED_BYTES:
         # More memory takes longer to clear, and with less it builds its codes anew too often.
         compressor = zlib.compressobj(1, zlib.DEFLATED, -13, 7)
         stored = min(data, compressor.compress(data) + compressor.flush(), key=len)

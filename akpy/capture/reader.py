@@ -18,6 +18,10 @@ from akpy.model.errors import AkError
 #: Deflate can do no better, so a section that claims more is damaged.
 _BEST_COMPRESSION = 1032
 
+#: Of all sections, unpacked. The rest of a longer capture is not read.
+MAX_CAPTURE_BYTES = 2 << 30
+
+_HIGHEST_RATE = 192_000
 _READ_BYTES = 1 << 22
 
 
@@ -64,7 +68,7 @@ class Capture:
         self._details: list[Section] = []
         self._last_details: tuple[Section | None, list[Any]] = None, []
         self._unread = bytearray()
-        self._offset = 0
+        self._offset = self._size = 0
 
     @property
     def sample_rate(self) -> int:
@@ -91,7 +95,12 @@ class Capture:
             try:
                 if zlib.crc32(memoryview(chunk)[4:]) != checksum:
                     raise ValueError("its checksum is wrong")
-                self._take(list(chunks.sections_of(chunk[CHUNK.size :])))
+                sections = list(chunks.sections_of(chunk[CHUNK.size :]))
+                self._size += sum(min(each.size, _BEST_COMPRESSION * len(each.stored)) for each in sections)
+                if self._size > MAX_CAPTURE_BYTES:
+                    self._end(f"it unpacks to over {MAX_CAPTURE_BYTES >> 30} GiB; capture a shorter run")
+                    return
+                self._take(sections)
             except ValueError as error:
                 self._end(f"the chunk at byte {self._offset} is damaged ({error})")
                 return
@@ -193,7 +202,7 @@ class Capture:
         try:
             [header] = chunks.unpack_values(sections[0])
             tables = {name: _Table(fields) for name, fields in header["kinds"].items()}
-            is_sound = header["options"]["sample_rate"] >= 1 and all(
+            is_sound = 1 <= header["options"]["sample_rate"] <= _HIGHEST_RATE and all(
                 kind.fields.items() <= tables[kind.name].fields.items()
                 for kind in KINDS
                 if kind.name in tables

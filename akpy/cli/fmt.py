@@ -23,6 +23,7 @@ _INPUT_NAME = "<stdin>"
 def fmt(paths: tuple[str, ...], check: bool, diff: bool) -> int:
     """Format .ak files, or all those in folders. The path - is standard input."""
     from akpy.dsl.formatting.files import format_bytes, replace_file
+    from akpy.dsl.source import read_source
 
     if _STANDARD_INPUT in paths:
         if len(paths) > 1:
@@ -41,7 +42,7 @@ def fmt(paths: tuple[str, ...], check: bool, diff: bool) -> int:
     faults: list[str] = []
     for path in _sources(paths, faults):
         try:
-            old = path.read_bytes()
+            old = read_source(path)
             new = format_bytes(old, str(path))
             if new != old and (check or diff):
                 _show(str(path), old, new, diff=diff)

@@ -64,6 +64,8 @@ class Context:
         self.incomplete: set[str] = set()
         #: The statements of each graph, by key.
         self.graphs: dict[str, DraftGraph] = {}
+        #: How many nodes have been copied from graphs into those that use them.
+        self.copied_nodes = 0
         #: Checks that need definitions which may not have been read yet. Each may raise `Fault`.
         self.deferred: list[Callable[[], None]] = []
         #: Says whether an event is listed by a bank that is not being read.

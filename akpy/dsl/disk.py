@@ -6,13 +6,17 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from akpy.dsl.paths import WILDCARD, Files, Listing, folded_name, list_folder
-from akpy.dsl.report import Report
+from akpy.dsl.report import Fault, Report
+from akpy.dsl.source import read_source
 from akpy.dsl.syntax import Token
 from akpy.model.errors import AkError
 
 # What editors and exporters make beside the file that they save.
 _TEMPORARY = re.compile(r"[.#].*|.*(~|\.(tmp|temp|bak|swp|part)\b[^/]*)|\d+", re.IGNORECASE)
 _LASTING = re.compile(r"[^.].*\.(ak|wav|wave|bwf|rf64|aif|aiff|aifc|flac|ogg|oga|opus|mp3)", re.IGNORECASE)
+
+#: For all globs together, since a few lines of them can stand for billions of sounds.
+MAX_GLOBBED_FILES = 200_000
 
 
 class Disk:
@@ -48,7 +52,7 @@ class Disk:
     def text(self, path: Path) -> bytes:
         if path not in self.texts:
             self._before_reading(path)
-            self.texts[path] = path.read_bytes()
+            self.texts[path] = read_source(path)
         return self.texts[path]
 
     def listing(self, folder: Path) -> tuple[Listing, Listing]:
@@ -129,8 +133,21 @@ class RememberedFiles(Files):
         self._warnings = _Warnings(report)
         super().__init__(disk.folder, self._warnings)
         self._disk = disk
+        self._globbed = 0
 
     def find(self, token: Token) -> list[str]:
+        if not WILDCARD.search(token.text):
+            return self._recall(token)
+        if self._globbed > MAX_GLOBBED_FILES:
+            raise Fault(token)
+        files = self._recall(token)
+        self._globbed += len(files)
+        if self._globbed > MAX_GLOBBED_FILES:
+            cause = f"with {token} the project's globs stand for more than {MAX_GLOBBED_FILES:,} sounds"
+            raise Fault(token, f"{cause}; give a container a name, and use that in place of its glob")
+        return files
+
+    def _recall(self, token: Token) -> list[str]:
         key = token.source.path, token.text
         if key in self._disk.found:
             return self._disk.found[key]

@@ -4,6 +4,7 @@ import codecs
 import re
 import unicodedata
 from bisect import bisect_right
+from pathlib import Path
 
 from attrs import frozen
 
@@ -17,6 +18,9 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
+MAX_SOURCE_BYTES = 16 << 20
+NOT_TEXT = "this file is not plain text, or is damaged; save it as plain text in UTF-8"
+
 LINE_END = re.compile("\r*\n|[\r\x85\u2028\u2029]")
 ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
 
@@ -31,18 +35,26 @@ class Source:
 
 
 class NotTextError(Exception):
-    """A file holds something other than plain text."""
+    """A file holds something other than plain text, or too much of it."""
+
+
+def read_source(path: Path) -> bytes:
+    """Of a file that is too large, return only enough for `decode` to refuse it."""
+    with path.open("rb") as file:
+        return file.read(MAX_SOURCE_BYTES + 1)
 
 
 def decode(path: str, data: bytes) -> tuple[Source, list[Diagnostic]]:
     """Return the text of a file in composed form, with a warning if its encoding had to be guessed."""
+    if len(data) > MAX_SOURCE_BYTES:
+        raise NotTextError(f"this file is over {MAX_SOURCE_BYTES >> 20} MiB; split it into several")
     encoding = encoding_of(data)
     try:
         text = data.decode(encoding, "surrogateescape" if encoding.startswith("utf-8") else "strict")
     except UnicodeDecodeError:
         text = "\0"
     if "\0" in text or text.startswith("{\\rtf"):
-        raise NotTextError("this file is not plain text, or is damaged; save it as plain text in UTF-8")
+        raise NotTextError(NOT_TEXT)
 
     lines = LINE_END.split(unicodedata.normalize("NFC", text))
     source = Source(path, tuple(ESCAPED_BYTE.sub(_as_windows_1252, line) for line in lines))

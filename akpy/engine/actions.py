@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from attrs import evolve
 
+from akpy.bank.contents import played_by
 from akpy.engine.adjustments import adjust, bypass
 from akpy.engine.containers import make_track
 from akpy.engine.controls import Controller
@@ -16,7 +17,7 @@ from akpy.engine.music.score import scores_in
 from akpy.engine.paths import Path
 from akpy.engine.picking import draw, mix
 from akpy.engine.scopes import Scope
-from akpy.engine.tracks import AT_ONCE, Start, Track
+from akpy.engine.tracks import AT_ONCE, MAX_PLANNED_FOR_A_POST, Overload, Start, Track
 from akpy.mixer.protocol import Op, Report
 from akpy.mixer.records import Link
 from akpy.model import objects
@@ -87,6 +88,10 @@ class ActionRunner:
             instance.own_scope(emitter)
         if stage.syncs.recorder:
             stage.syncs.recorder.begin_post(instance)
+        if len(stage.subjects) >= MAX_PLANNED_FOR_A_POST and played_by([instance.event.definition]):
+            Overload().tell(stage)
+            instance.finish(stage, stage.syncs.now)
+            return
         seed = mix(self._seed, instance.id)
         leader = after.root if after else None
         if play := instance.event.sole_play:

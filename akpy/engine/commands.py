@@ -6,6 +6,9 @@ from collections import deque
 from collections.abc import Callable, Iterator
 
 from akpy.engine.director import Command, Director
+from akpy.model.errors import AkError
+
+MAX_WAITING = 1_000_000
 
 
 class CommandQueue:
@@ -46,6 +49,11 @@ class CommandQueue:
             if is_suspended != self.is_suspended:
                 self.is_suspended, self._waiting_since = is_suspended, None
                 switch_output()
+
+    def refusal(self) -> AkError:
+        """For a command that finds the queue full."""
+        cure = f"call {self.commit_call} once in every game frame, and make fewer calls while it is paused"
+        return AkError(f"{MAX_WAITING:,} commands are waiting, so no more are taken; {cure}")
 
     def warn_if_forgotten(self, since: int | None = None) -> None:
         """Warn once when commands have waited for a second of audio, counted from `since` at the latest."""

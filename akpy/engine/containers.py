@@ -15,7 +15,7 @@ from akpy.engine.picking import mix
 from akpy.engine.planner import Planner, Step
 from akpy.engine.shapes import shape_address
 from akpy.engine.syncs import NO_READS, Reads
-from akpy.engine.tracks import AT_ONCE, HORIZON_SECONDS, OpenTrack, Start, Track
+from akpy.engine.tracks import AT_ONCE, HORIZON_SECONDS, MAX_PLANNED, OpenTrack, Overload, Start, Track
 from akpy.mixer.protocol import Op
 from akpy.mixer.records import Link
 from akpy.model.curves import Shape
@@ -108,6 +108,8 @@ class RunTrack(OpenTrack):
         horizon = min(horizon, HORIZON_SECONDS * self.stage.sample_rate)
         most = _MOST_QUEUED >> 3 * self._unbegun_depth()
         while planner.has_more() and len(self.queued) < most and self._lead() < horizon:
+            if len(self.stage.subjects) >= MAX_PLANNED:
+                raise Overload
             step = planner.next_step()
             link, seconds = _LINKS[step.transition], step.seconds
             if step.delay and link in (Link.GAPLESS, Link.CROSSFADE):

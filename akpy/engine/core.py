@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from akpy.engine import arguments
 from akpy.engine.catalog import Catalog, Name, Names
-from akpy.engine.commands import CommandQueue
+from akpy.engine.commands import MAX_WAITING, CommandQueue
 from akpy.engine.director import Director
 from akpy.engine.emitters import Crowd
 from akpy.engine.scopes import Scope
@@ -53,7 +53,10 @@ class Core:
 
     def send(self, method: Callable[..., None], *values: Any) -> None:
         self.check_open()
-        self.queue.waiting.append((method, values))
+        if len(self.queue.waiting) < MAX_WAITING:
+            self.queue.waiting.append((method, values))
+        else:
+            self.report(self.queue.refusal())
 
     def check_open(self) -> None:
         if self.is_closed:

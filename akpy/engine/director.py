@@ -33,7 +33,7 @@ from akpy.engine.routes import Router
 from akpy.engine.scopes import Scope
 from akpy.engine.streams.feeder import OFFLINE_FRAMES, Feeder
 from akpy.engine.syncs import Syncs
-from akpy.engine.tracks import NO_FADE, Track
+from akpy.engine.tracks import NO_FADE, Overload, Track
 from akpy.mixer.host import MixerHost
 from akpy.mixer.protocol import Op, Report
 from akpy.model.curves import Fade
@@ -47,6 +47,8 @@ Command = tuple[Callable[..., None], tuple[Any, ...]]
 
 #: The report, subject, frame and value of each.
 Notices = Iterable[tuple[int, int, int, float]]
+
+MAX_GAME_OBJECTS = 100_000
 
 _logger = logging.getLogger("akpy")
 
@@ -83,6 +85,9 @@ class Director:
 
     def new_scope(self, label: str) -> Scope:
         with self.lock:
+            if self.syncs.game.child_count >= MAX_GAME_OBJECTS:
+                cure = "drop those that are no longer needed, and stop their loops"
+                raise AkError(f"there are {MAX_GAME_OBJECTS:,} game objects already; {cure}")
             scope = Scope(ModulatorScope.OBJECT, self.syncs.game)
             scope.number = scope.emitter.number = next(self._object_numbers)
             scope.label = label
@@ -124,7 +129,7 @@ class Director:
             except BaseException as error:
                 if method == self.actions.post and not arguments[0].root:
                     self.actions.abort(arguments[0])
-                _survive(error, self.syncs)
+                _survive(error, self.stage)
         self._plan_ahead()
 
     def supply(self) -> None:
@@ -189,7 +194,7 @@ class Director:
                 try:
                     reader.notice(report, frame, value)
                 except Exception as error:
-                    _survive(error, self.syncs)
+                    _survive(error, self.stage)
         if stage.ringing:
             stage.ringing = {chain: None for chain in stage.ringing if self.syncs.peek(chain.is_in_use)}
         if stage.due:
@@ -323,13 +328,16 @@ def threshold_gain(decibels: float) -> float:
     return 10 ** (decibels / 20) * (1 - 1e-9)
 
 
-def _survive(error: BaseException, syncs: Syncs) -> None:
+def _survive(error: BaseException, stage: Stage) -> None:
     """Log a fault, so that it costs one sound and not the rest of the batch. Ctrl-C passes."""
     if not isinstance(error, Exception):
         raise error
+    if isinstance(error, Overload):
+        error.tell(stage)
+        return
     _logger.error("akpy's director failed", exc_info=error)
-    if syncs.recorder:
-        syncs.recorder.message("error", f"akpy's director failed: {error!r}")
+    if stage.syncs.recorder:
+        stage.syncs.recorder.message("error", f"akpy's director failed: {error!r}")
 
 
 def _plan(track: Track, method: Callable[[], None]) -> None:
@@ -338,7 +346,7 @@ def _plan(track: Track, method: Callable[[], None]) -> None:
     except BaseException as error:
         # With nothing more to come, it would stay open for ever.
         track.stop(NO_FADE)
-        _survive(error, track.stage.syncs)
+        _survive(error, track.stage)
 
 
 def _live_tracks(instance: Instance) -> list[Track]:

@@ -42,10 +42,10 @@ def clips_for(sources: Mapping[str, Source], bank: LoadedBank, rate: int, channe
 
 
 def _read(path: Path) -> Media:
-    from akpy.bank.audio import Unreadable, decode
+    from akpy.bank.audio import Unreadable, decode, read_file
 
     try:
-        return decode(path.read_bytes())[0]
+        return decode(read_file(path))[0]
     except OSError as error:
         raise AkError(f"{path}: {error.strerror}") from None
     except Unreadable as error:

@@ -13,6 +13,7 @@ from akpy.engine.callbacks import (
     StartInfo,
 )
 from akpy.engine.catalog import Name, UnknownNameError
+from akpy.engine.commands import MAX_WAITING
 from akpy.engine.core import Core
 from akpy.engine.externals import Source, clips_for
 from akpy.engine.graphs.inputs import first_inputs
@@ -94,10 +95,9 @@ class GameObject(Placed):
         except AkError as error:
             if sources is None and not isinstance(error, UnknownNameError):
                 raise
-            core.report(error)
-            if on_end:
-                core.director.due.append((on_end, EndInfo(core.director.mixer.state.next_block, 0)))
-            return Playing(core, None, self._owner)
+            return self._refuse_post(error, on_end)
+        if len(core.queue.waiting) >= MAX_WAITING:
+            return self._refuse_post(core.queue.refusal(), on_end)
         place = None if position is None else arguments.position(position)
         values = None if inputs is None else first_inputs(core, event, inputs)
         instance = Instance(next(core.playing_ids), event, self._scope, on_start, on_marker, on_end)
@@ -106,6 +106,13 @@ class GameObject(Placed):
             instance.on_music = on_music
         core.queue.waiting.append((core.director.actions.post, (instance, frame, after and after._instance)))
         return Playing(core, instance, self._owner)
+
+    def _refuse_post(self, error: AkError, on_end: Callable[[EndInfo], object] | None) -> Playing:
+        core = self._core
+        core.report(error)
+        if on_end:
+            core.director.due.append((on_end, EndInfo(core.director.mixer.state.next_block, 0)))
+        return Playing(core, None, self._owner)
 
     def post_trigger(self, name: Name) -> None:
         """Call for the stingers of the music that plays on this object."""

@@ -60,6 +60,10 @@ class Scope:
             parent._children = parent._children or weakref.WeakSet()
             parent._children.add(self)
 
+    @property
+    def child_count(self) -> int:
+        return len(self._children or ())
+
     def first_person(self) -> Value:
         return self.values.setdefault("`first person", Value())
 

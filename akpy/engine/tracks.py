@@ -19,11 +19,17 @@ from akpy.mixer.layout import filler
 from akpy.mixer.levels import Ramp, Stops
 from akpy.mixer.protocol import Op
 from akpy.model.curves import Fade, Shape
+from akpy.model.errors import AkError
 
 NO_FADE = Fade()
 
 #: How long a game may stall before a track runs out of queued items.
 HORIZON_SECONDS = 3.0
+
+#: Of all tracks, and the items that report. Containers in containers multiply, so nothing else bounds them.
+#: New posts are refused a good way before that, so that what plays can go on.
+MAX_PLANNED = 250_000
+MAX_PLANNED_FOR_A_POST = 200_000
 
 _LINEAR = Shape.LINEAR
 _fill_track = filler(records.Track, "playing_id")
@@ -42,6 +48,19 @@ class Start:
 
 
 AT_ONCE = Start()
+
+
+class Overload(AkError):
+    def __init__(self) -> None:
+        super().__init__(
+            f"{MAX_PLANNED_FOR_A_POST:,} sounds are playing or planned, so no more are started; "
+            "give the events a limit, or stop their loops"
+        )
+
+    def tell(self, stage: Stage) -> None:
+        """Once for each update, however much is refused."""
+        if not any(isinstance(fault, Overload) for fault in stage.faults.copy()):
+            stage.faults.append(self.with_traceback(None))
 
 
 class Track:
@@ -68,6 +87,8 @@ class Track:
     def __init__(
         self, stage: Stage, instance: Instance, parent: Track | None, path: Path | None, start: Start
     ) -> None:
+        if len(stage.subjects) >= MAX_PLANNED:
+            raise Overload
         self.stage, self.instance, self.parent = stage, instance, parent
         #: The object that this track plays from start to end.
         self.path = path

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from akpy.dsl.parser import parse_anew
 from akpy.dsl.paths import list_folder
-from akpy.dsl.source import NotTextError
+from akpy.dsl.source import NotTextError, read_source
 from akpy.dsl.splicing import tokens_of
 from akpy.lsp.outline import outline
 
@@ -75,7 +75,7 @@ def _names_in(files: list[Path]) -> tuple[set[tuple[str, str]], set[str]]:
     declared, used = set(), set()
     for path in files:
         with suppress(OSError, NotTextError):
-            items = parse_anew(str(path), path.read_bytes()).items
+            items = parse_anew(str(path), read_source(path)).items
             entries = (each for entry in outline(items) for each in entry.with_inner())
             declared |= {(each.kind, each.name.text.lower()) for each in entries}
             used |= {token.text.lower() for item in items for token in tokens_of(item) if token.is_name}

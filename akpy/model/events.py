@@ -162,6 +162,9 @@ Action = (
 #: The most actions that an event may run, with those of the events that it posts.
 MAX_ACTIONS = 4096
 
+#: The most sounds that all those actions start together.
+MAX_SOUNDS_OF_A_POST = 16_384
+
 #: The most events in a chain of which each posts the next.
 MAX_POST_DEPTH = 64
 

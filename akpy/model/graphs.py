@@ -12,6 +12,9 @@ STEP_FRAMES = 256
 
 MAX_NODES = 4096
 
+#: In a whole project, from graphs into those that use them.
+MAX_COPIED_NODES = 50_000
+
 
 class Type(Enum):
     NUMBER = "number"

@@ -5,6 +5,8 @@ import struct
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from akpy.bank.audio.recording import check_count
+
 Order = Literal["<", ">"]
 
 _TAG = re.compile(rb"[ -~]{4}")
@@ -18,8 +20,9 @@ class Chunk(NamedTuple):
 
 def walk(data: memoryview, order: Order, long_data_size: int | None = None) -> Iterator[Chunk]:
     """Yield chunks up to the first thing that is none. `long_data_size` is from RF64's `ds64`."""
-    at = 0
+    at = count = 0
     while _is_chunk(data, at):
+        check_count(count := count + 1, "chunks")
         tag, size = struct.unpack_from(order + "4sI", data, at)
         at += 8
         if tag == b"data":

@@ -1,12 +1,15 @@
 """From the bytes of any audio file to the media that a bank stores."""
 
+import io
+import os
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from akpy.bank.audio import aiff, flac, mp3, ogg, wav
-from akpy.bank.audio.recording import EXPORT_AGAIN, Loop, Recording, Unreadable, check_length
+from akpy.bank.audio.recording import EXPORT_AGAIN, Loop, Recording, Unreadable, check_count, check_size
 from akpy.bank.container import LFS_POINTER
 from akpy.bank.media import Flaws, is_playable
 from akpy.bank.placeholders import is_placeholder
@@ -14,6 +17,13 @@ from akpy.model.media import MAX_RATE, SPEAKERS, Marker, Media, MediaInfo
 
 #: Raise this whenever audio comes to decode or encode differently, so that builds stop reusing old results.
 REVISION = 1
+
+
+def read_file(path: str | Path) -> bytes:
+    """Raises `Unreadable` for a file that is too large, before any of it is in memory."""
+    with io.FileIO(path) as file:
+        check_size(os.fstat(file.fileno()).st_size)
+        return file.readall()
 
 
 def decode(data: bytes) -> tuple[Media, Flaws]:
@@ -24,7 +34,8 @@ def decode(data: bytes) -> tuple[Media, Flaws]:
         raise Unreadable(
             f"{'is cut off before any' if recording.incomplete else 'holds no'} audio; {EXPORT_AGAIN}"
         )
-    check_length(frames)
+    check_size(recording.samples.nbytes)
+    check_count(len(recording.markers), "markers")
     _check_levels(recording.samples)
 
     speakers = tuple(sorted(recording.speakers, key=SPEAKERS.index))

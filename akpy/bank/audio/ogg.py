@@ -9,7 +9,7 @@ from typing import NamedTuple
 from attrs import evolve
 
 from akpy.bank.audio import comments, flac, speakers
-from akpy.bank.audio.recording import EXPORT_AGAIN, Recording, Unreadable
+from akpy.bank.audio.recording import EXPORT_AGAIN, Recording, Unreadable, check_count
 from akpy.bank.audio.sndfile import decode_all
 
 _PAGE = struct.Struct("<5xB12xI4xB")  # flags, page number, count of segments
@@ -74,7 +74,7 @@ def _decode(data: bytes, pages: list[_Page], head: bytes, tags: bytes) -> Record
 
 def _pages(data: bytes) -> Iterator[_Page]:
     """Yield the pages that are whole and have the right checksum, which are the ones that get decoded."""
-    at = 0
+    at = damaged = 0
     while 0 <= (at := data.find(b"OggS", at)) <= len(data) - _PAGE.size:
         flags, number, count = _PAGE.unpack_from(data, at)
         start = at + _PAGE.size + count
@@ -84,6 +84,7 @@ def _pages(data: bytes) -> Iterator[_Page]:
             yield _Page(flags, number, segments, start, end)
             at = end
         else:
+            check_count(damaged := damaged + 1, "damaged pages")
             at += 1
 
 

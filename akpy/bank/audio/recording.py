@@ -6,11 +6,17 @@ from attrs import frozen
 from numpy.typing import NDArray
 
 from akpy.model.errors import AkError
-from akpy.model.media import MAX_CHANNELS, MAX_FRAMES, Marker
+from akpy.model.media import MAX_CHANNELS, Marker
 
 EXPORT_AGAIN = "export it again as WAV or FLAC"
 
 MAX_SOURCE_RATE = 1_536_000
+
+#: Of a file, and of its samples once they are decoded. That keeps them within a bank's `MAX_FRAMES`.
+MAX_AUDIO_BYTES = 2 << 30
+
+#: Of the chunks in a file, of its markers, and of an Ogg file's damaged pages.
+MAX_PARTS = 10_000
 
 
 class Unreadable(AkError):
@@ -46,9 +52,14 @@ def check_format(channels: int, rate: float) -> None:
         raise Unreadable(f"claims a sample rate of {rate:g} Hz; {EXPORT_AGAIN}")
 
 
-def check_length(frames: int) -> None:
-    if frames > MAX_FRAMES:
-        raise Unreadable(f"is longer than {MAX_FRAMES:,} frames; split it")
+def check_size(size: int) -> None:
+    if size > MAX_AUDIO_BYTES:
+        raise Unreadable(f"holds more than {MAX_AUDIO_BYTES >> 30} GiB of audio; split it")
+
+
+def check_count(count: int, parts: str) -> None:
+    if count > MAX_PARTS:
+        raise Unreadable(f"has more than {MAX_PARTS:,} {parts}; {EXPORT_AGAIN}, with fewer")
 
 
 def label(data: bytes) -> str:

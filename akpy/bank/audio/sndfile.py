@@ -7,9 +7,13 @@ import numpy as np
 import soundfile
 from numpy.typing import NDArray
 
-from akpy.bank.audio.recording import EXPORT_AGAIN, Unreadable, check_format, check_length
+from akpy.bank.audio.recording import EXPORT_AGAIN, Unreadable, check_format, check_size
 
 _BLOCK_FRAMES = 1 << 16
+
+#: A file that has given this much is believed if it declares too much. Some declare no length at all.
+_CREDIBLE_FRAMES = 1 << 22
+_NO_LENGTH = 2**63 - 1
 
 _UP_TO_16_BITS = {"PCM_S8", "PCM_U8", "PCM_16", "ULAW", "ALAW", "IMA_ADPCM", "MS_ADPCM", "GSM610", "G721_32"}
 
@@ -42,7 +46,8 @@ def decode_all(data: bytes, format_name: str) -> tuple[NDArray[Any], int]:
                 count, more = _frames_before_fault(file, frames), False
             blocks.append(block[:count])
             frames += count
-            check_length(frames)
+            is_credible = frames > _CREDIBLE_FRAMES and file.frames != _NO_LENGTH
+            check_size(max(frames, file.frames * is_credible) * block[0].nbytes)
         return np.concatenate(blocks), file.samplerate
 
 

@@ -9,7 +9,15 @@ from numpy.typing import NDArray
 
 from akpy.bank.audio import mp3, speakers
 from akpy.bank.audio.chunks import Chunk, Order, walk
-from akpy.bank.audio.recording import EXPORT_AGAIN, Loop, Recording, Unreadable, check_format, label
+from akpy.bank.audio.recording import (
+    EXPORT_AGAIN,
+    Loop,
+    Recording,
+    Unreadable,
+    check_count,
+    check_format,
+    label,
+)
 from akpy.bank.audio.sndfile import decode_all
 from akpy.model.media import Marker
 
@@ -149,6 +157,7 @@ def _markers(cues: memoryview, chunks: list[Chunk], order: Order) -> tuple[Marke
     if len(cues) < 4:
         return ()
     count = min(struct.unpack_from(order + "I", cues)[0], (len(cues) - 4) // 24)
+    check_count(count, "markers")
     points = struct.iter_unpack(order + "4sI12xI", cues[4 : 4 + 24 * count])
     # Most programs fill in the sample offset, and a few only the position.
     return tuple(Marker(offset or position, labels.get(key, "")) for key, position, offset in points)

@@ -33,6 +33,9 @@ from akpy.model.project import MASTER_BUS, Bus, buses_above, mixing_order
 from akpy.model.properties import SILENCE_DB, Properties, Property
 from akpy.model.syncs import GroupKind
 
+#: More than the braces of a project allow.
+MAX_BUS_DEPTH = 128
+
 _OF_EACH_VOICE = (Property.VOLUME, Property.PITCH, Property.LOWPASS, Property.HIGHPASS)
 
 
@@ -40,12 +43,13 @@ def check_buses(buses: Sequence[Bus], declared: Declared) -> None:
     check_names("buses", [bus.name for bus in buses])
     require(buses and buses[0].name.lower() == MASTER_BUS, "the first bus is not the master")
     require(not buses[0].is_auxiliary, "the master bus is auxiliary")
-    earlier: set[str] = set()
+    depths: dict[str | None, int] = {}
     for bus in buses:
         with about("bus", bus.name):
-            require(bus.parent in earlier if earlier else bus.parent is None, "does not follow its parent")
+            require(bus.parent in depths if depths else bus.parent is None, "does not follow its parent")
+            depths[bus.name] = depths.get(bus.parent, 0) + 1
+            require(depths[bus.name] <= MAX_BUS_DEPTH, "nests too deeply")
             _check_bus(bus, declared)
-        earlier.add(bus.name)
     try:
         mixing_order(buses)
     except CycleError as error:

@@ -5,7 +5,7 @@ import unicodedata
 from typing import NamedTuple
 
 from akpy.dsl.parser import parse_anew
-from akpy.dsl.source import LINE_END, NotTextError, decode, uncomposed
+from akpy.dsl.source import LINE_END, NOT_TEXT, NotTextError, decode, uncomposed
 from akpy.dsl.syntax import Token
 from akpy.model.errors import Diagnostic, Place, ProjectError
 
@@ -27,7 +27,9 @@ class Original:
             # With the mark, no text is taken for UTF-16.
             data = ("\ufeff" + text).encode(errors="surrogateescape")
             self.source = decode(path, data)[0]
-        except (NotTextError, UnicodeEncodeError):
+        except NotTextError as error:
+            raise not_text(path, str(error)) from None
+        except UnicodeEncodeError:
             raise not_text(path) from None
         document = parse_anew(path, data)
         if any(diagnostic.severity == "error" for diagnostic in document.diagnostics):
@@ -55,8 +57,7 @@ class Original:
         return not self.lines[line - 1].strip()
 
 
-def not_text(path: str) -> ProjectError:
-    message = "this file is not plain text, or is damaged; save it as plain text in UTF-8"
+def not_text(path: str, message: str = NOT_TEXT) -> ProjectError:
     return ProjectError([Diagnostic("error", message, Place(path, 1, 1, ""))])
 
 

@@ -23,7 +23,7 @@ from akpy.dsl.report import Fault, listed
 from akpy.dsl.syntax import Token
 from akpy.graph.pins import Pin, Unit
 from akpy.graph.signatures import VALUE, Signature, Subject
-from akpy.model.graphs import MAX_NODES, Constant, Type
+from akpy.model.graphs import MAX_COPIED_NODES, MAX_NODES, Constant, Type
 from akpy.model.objects import MAX_DEPTH
 
 INFIX = {
@@ -189,7 +189,7 @@ class Expressions:
         elif used.depth >= MAX_DEPTH:
             raise Fault(name, f"graphs use each other more than {MAX_DEPTH} deep from here; flatten them")
         self._graph.depth = max(self._graph.depth, used.depth + 1)
-        self._count_in(0 if used.has_errors else len(used.nodes) - len(used.inputs), name)
+        self._count_copies(0 if used.has_errors else len(used.nodes) - len(used.inputs), name)
         values, real_time = bind(context, name, [each.pin for each in used.inputs], call.arguments)
         given, joints = dict(values), []
         for each in used.inputs:
@@ -204,6 +204,16 @@ class Expressions:
         copies, outputs = copy_graph(used, joints, label.name, name, label.owner, real_time=is_real)
         self._graph.nodes += copies
         return outputs
+
+    def _count_copies(self, nodes: int, token: Token) -> None:
+        self._count_in(nodes, token)
+        was_within = self._context.copied_nodes <= MAX_COPIED_NODES
+        self._context.copied_nodes += nodes
+        if self._context.copied_nodes > MAX_COPIED_NODES:
+            cause = (
+                f"with this the project's graphs copy more than {MAX_COPIED_NODES:,} nodes from each other"
+            )
+            raise Fault(token, f"{cause}; play one graph with different inputs" if was_within else None)
 
     def _count_in(self, nodes: int, token: Token) -> None:
         was_within, self._count = self._count <= MAX_NODES, self._count + nodes

@@ -75,8 +75,7 @@ def read_declarations(context: Context, items: list[Item]) -> Project:
         with context.report:
             check()
     buses.check_routes(context)
-    check_hierarchy(context)
-    events.check_posts(context)
+    events.check_posts(context, check_hierarchy(context))
     return _assemble(context)
 
 

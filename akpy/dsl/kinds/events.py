@@ -1,5 +1,6 @@
 """Events, and the checks of those that post each other."""
 
+from collections.abc import Mapping
 from graphlib import CycleError, TopologicalSorter
 
 from akpy.dsl.context import Context
@@ -8,7 +9,8 @@ from akpy.dsl.kinds.actions import read_action
 from akpy.dsl.report import route
 from akpy.dsl.syntax import Item
 from akpy.dsl.values import LIMIT, TIME, read_scope
-from akpy.model.events import MAX_ACTIONS, MAX_POST_DEPTH, Event, PostEvent
+from akpy.model.events import MAX_ACTIONS, MAX_POST_DEPTH, MAX_SOUNDS_OF_A_POST, Event, Play, PostEvent
+from akpy.model.objects import MAX_AT_ONCE
 
 _EVENT = Table(
     "event",
@@ -41,7 +43,8 @@ def read_event(context: Context, item: Item) -> None:
     context.events.define(name, Event(name.text, tuple(actions), **block.values))
 
 
-def check_posts(context: Context) -> None:
+def check_posts(context: Context, widths: Mapping[str, int]) -> None:
+    """`widths` has the count of sounds that each object starts at once."""
     events = context.events.definitions
     posted = {event.name: event.posted for event in context.events.in_order()}
     try:
@@ -53,6 +56,7 @@ def check_posts(context: Context) -> None:
         return
     counts: dict[str, int] = {}
     depths: dict[str, int] = {}
+    sounds: dict[str, int] = {}
     for name in order:
         inner = [counts[each] for each in posted[name]]
         counts[name] = len(events[name].actions) + sum(inner)
@@ -61,6 +65,14 @@ def check_posts(context: Context) -> None:
         if counts[name] > MAX_ACTIONS >= max(inner, default=0):
             cause = f"{token} runs {counts[name]} actions, with those of the events that it posts"
             context.report.error(token, f"{cause}; keep to {MAX_ACTIONS}")
+        # An object or an event that is too wide has an error of its own.
+        played = (widths.get(each.target, 0) for each in events[name].actions if isinstance(each, Play))
+        sounds[name] = sum(each for each in played if each <= MAX_AT_ONCE)
+        sounds[name] += sum(sounds[each] for each in posted[name] if sounds[each] <= MAX_SOUNDS_OF_A_POST)
+        if sounds[name] > MAX_SOUNDS_OF_A_POST and counts[name] <= MAX_ACTIONS:
+            context.report.error(
+                token, f"{token} starts {sounds[name]} sounds; keep to {MAX_SOUNDS_OF_A_POST}"
+            )
         if depths[name] == MAX_POST_DEPTH + 1:
             message = f"events post each other more than {MAX_POST_DEPTH} deep from here; shorten the chain"
             context.report.error(token, message)

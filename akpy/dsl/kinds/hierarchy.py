@@ -13,8 +13,11 @@ from akpy.model.objects import (
 )
 
 
-def check_hierarchy(context: Context) -> None:
-    """Walk with a stack of its own, since a chain of uses by name can be longer than Python's."""
+def check_hierarchy(context: Context) -> dict[str, int]:
+    """Return how many sounds each object starts at once.
+
+    It walks with a stack of its own, since a chain of uses by name can be longer than Python's.
+    """
     objects = context.objects.definitions
     groups = {key for key, each in objects.items() if isinstance(each, Group)}
     playable = objects.keys() - groups
@@ -44,6 +47,7 @@ def check_hierarchy(context: Context) -> None:
                 _report_cycle(context, keys[keys.index(child) :])
             elif child not in heights:
                 path[child] = iter(children[child])
+    return widths
 
 
 def _width(context: Context, key: str, of_children: list[int]) -> int:

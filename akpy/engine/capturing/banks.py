@@ -22,7 +22,7 @@ def digest_of(folder: Path, bank: str) -> str:
             container = unpack(file)
             table = b"" if bank == INIT_BANK else container.chunk(MEDIA_TABLE)
             return hashlib.blake2b(container.chunk(STRUCTURE) + table, digest_size=8).hexdigest()
-    except AkError:
+    except (AkError, ValueError):  # a capture may name a bank as no file can be named
         return ""
 
 

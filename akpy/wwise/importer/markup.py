@@ -10,6 +10,7 @@ from attrs import Factory, define
 from akpy.model.errors import AkError
 
 MAX_FILE_BYTES = 256 << 20
+MAX_TAGS = 4_000_000
 MAX_DEPTH = 400
 
 _LFS_POINTER = b"version https://git-lfs"
@@ -57,10 +58,12 @@ class Element:
 def read_markup(path: Path, file: str) -> Element:
     """Return the root of the XML at `path`. Its elements name `file` as their place."""
     if path.stat().st_size > MAX_FILE_BYTES:
-        raise AkError(f"{path} is over {MAX_FILE_BYTES >> 20} MB; split the work unit in Wwise")
+        raise AkError(f"{path} is over {MAX_FILE_BYTES >> 20} MiB; split the work unit in Wwise")
     data = path.read_bytes()
     if data.startswith(_LFS_POINTER):
         raise AkError(f"{path} is a Git LFS pointer and not the file itself; run `git lfs pull`")
+    if data.count(b"<") > MAX_TAGS:
+        raise AkError(f"{path} has over {MAX_TAGS:,} XML tags; split the work unit in Wwise")
     return _Builder(path, file).parse(data)
 
 

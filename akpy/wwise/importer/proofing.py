@@ -9,7 +9,8 @@ from pathlib import Path, PurePosixPath
 
 from akpy.builder import check
 from akpy.dsl import load_project
-from akpy.model.errors import Diagnostic
+from akpy.dsl.source import MAX_SOURCE_BYTES
+from akpy.model.errors import AkError, Diagnostic
 from akpy.wwise.importer.context import Context
 from akpy.wwise.importer.items import Item
 from akpy.wwise.importer.text import Entry, line_by_line
@@ -44,7 +45,8 @@ def _write_drafts(files: Files, folder: Path) -> dict[Path, list[Entry]]:
     for file, entries in files.items():
         lines = list(line_by_line(entries))
         (folder / file).parent.mkdir(parents=True, exist_ok=True)
-        (folder / file).write_bytes("".join(f"{line}\n" for line, _ in lines).encode())
+        if (folder / file).write_bytes("".join(f"{line}\n" for line, _ in lines).encode()) > MAX_SOURCE_BYTES:
+            raise AkError(f"{file} would be over {MAX_SOURCE_BYTES >> 20} MiB; split its work unit in Wwise")
         owners[folder / file] = [entry for _, entry in lines]
     return owners
 

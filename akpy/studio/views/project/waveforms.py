@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from akpy.bank.audio import Unreadable, decode, synthesise
+from akpy.bank.audio import Unreadable, decode, read_file, synthesise
 from akpy.model.errors import AkError
 from akpy.model.media import Media
 from akpy.model.objects import Sound
@@ -65,7 +65,7 @@ class Waveforms:
         if not self._bounds.has_audio(path):
             raise AkError(f'"{file}" {AUDIO_OUTSIDE}')
         try:
-            return decode(path.read_bytes())[0]
+            return decode(read_file(path))[0]
         except OSError as error:
             raise AkError(f'"{file}" cannot be opened: {error.strerror}') from None
         except Unreadable as fault:

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from attrs import frozen
 
 from akpy.bank import placeholders
-from akpy.bank.audio import Unreadable, decode
+from akpy.bank.audio import Unreadable, decode, read_file
 from akpy.model.media import MediaInfo
 from akpy.wwise.importer.context import Context
 from akpy.wwise.importer.items import Item
@@ -65,7 +65,7 @@ class _Measures:
 
 def _measure(file: Path) -> MediaInfo | str:
     try:
-        return decode(file.read_bytes())[0].info if file.is_file() else "is not in the project"
+        return decode(read_file(file))[0].info if file.is_file() else "is not in the project"
     except Unreadable as fault:
         return str(fault)
     except OSError as error:
