@@ -11,6 +11,7 @@ from pathlib import Path
 from akpy.bank.media import PIECE_BYTES
 from akpy.bank.watching import STAGING_PREFIX, SWAPPING
 from akpy.builder.audio import Progress
+from akpy.builder.workers import in_parallel
 
 _ABANDONED_AFTER_SECONDS = 3600
 
@@ -28,9 +29,9 @@ def publish(
     try:
         (staging / "new").mkdir(parents=True)
         progress("Writing banks", 0, len(files))
-        for done, (path, content) in enumerate(files.items(), 1):
-            _write(staging / "new" / path.name, content)
-            progress("Writing banks", done, len(files))
+        with in_parallel(lambda path: _write(staging / "new" / path.name, files[path]), files) as written:
+            for done, _ in enumerate(written, 1):
+                progress("Writing banks", done, len(files))
         _swap(staging, files, removed)
     finally:
         shutil.rmtree(staging, ignore_errors=True)
