@@ -16,16 +16,17 @@ def refuse_unfit(out: Path, project: Project) -> None:
         raise AkError(
             f"{out} is inside the Wwise project, which is never written to; name a folder elsewhere"
         )
-    if out.exists() and not out.is_dir():
+    real = _real(out)
+    if real.exists() and not real.is_dir():
         raise AkError(f"{out} is a file; name a new or empty folder")
-    if out.exists() and any(out.iterdir()):
+    if real.exists() and any(real.iterdir()):
         raise AkError(f"{out} is not empty, and nothing in it was changed; name a new or empty folder")
 
 
 @contextmanager
 def staged(out: Path) -> Iterator[Path]:
     """Give a folder whose contents become those of `out` if all goes well."""
-    out = Path(os.path.realpath(out))
+    out = _real(out)
     # An empty folder that exists is kept, as it may be someone's working directory, or a mount.
     existed = out.exists()
     staging = (out if existed else out.parent) / f".importing-{secrets.token_hex(4)}"
@@ -45,3 +46,8 @@ def staged(out: Path) -> Iterator[Path]:
         ) from error
     finally:
         shutil.rmtree(staging, ignore_errors=True)
+
+
+def _real(out: Path) -> Path:
+    """A path such as `new/../old` does not exist, and yet leads to a folder that does."""
+    return Path(os.path.realpath(out))

@@ -1,6 +1,7 @@
 """A Wwise project: its settings, its work units, and every object by its GUID."""
 
 import os
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -36,6 +37,8 @@ class Project:
         tops = (unit for file in self._files() for unit in self._units_in(file))
         #: The top object of each file.
         self.units = [self._declare(unit) for unit in tops]
+        if not self.units:
+            raise AkError(f"{self.folder} holds no work units; copy the folders that belong to its .wproj")
         self._nest()
 
     @property
@@ -100,7 +103,10 @@ class Project:
         self._refuse_outside(path)
         if not path.is_file():
             raise AkError(f"{path} is not a file; remove it, or restore it from version control")
-        root = read_markup(path, path.relative_to(self.folder).as_posix())
+        file = path.relative_to(self.folder).as_posix()
+        if any(unicodedata.category(char) in ("Cc", "Cs") for char in file):
+            raise AkError(f"the name {file!r} in {self.folder} is not plain UTF-8 text; rename the file")
+        root = read_markup(path, file)
         if root.tag != "WwiseDocument":
             raise AkError(f"{path} is XML, but not a document of Wwise's; move it out of the project")
         return root

@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+import sys
 
 import pytest
 
@@ -71,6 +72,7 @@ def test_an_output_that_is_in_use_is_refused(refusal, project, tmp_path):
     (tmp_path / "mine").mkdir()
     (tmp_path / "mine" / ".keep").write_text("mine")
     assert "is not empty, and nothing in it was changed" in refusal(project, tmp_path / "mine")
+    assert "is not empty" in refusal(project, tmp_path / "new" / ".." / "mine")
     assert "is a file" in refusal(project, tmp_path / "mine" / ".keep")
     assert "is inside the Wwise project" in refusal(project, project.parent / "out")
 
@@ -90,6 +92,17 @@ def test_what_is_no_project_is_refused(refusal, project, tmp_path):
     assert "no platform named 'Amiga'; use one of: Mac, Windows" in refusal(
         project, tmp_path / "out", "--platform", "Amiga"
     )
+
+
+def test_a_project_file_without_its_folders_is_refused(refusal, project):
+    (project.parent / UNIT).unlink()
+    assert "holds no work units" in refusal(project)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")
+def test_a_work_unit_whose_name_is_not_text_is_refused(refusal, project):
+    (project.parent / UNIT).rename(project.parent / os.fsdecode(b"caf\xe9.wwu"))
+    assert "rename the file" in refusal(project)
 
 
 def _laughs():
