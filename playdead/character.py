@@ -9,6 +9,7 @@ from playdead.foley.matrix import Matrix
 from playdead.foley.wetness import Wetness
 from playdead.library import Part
 from playdead.reloading import say_once
+from playdead.timing import frame_time
 from playdead.voice import Breath, VoiceSequencer
 
 
@@ -85,12 +86,12 @@ class Character(Part):
 
     def update(self, dt: float) -> None:
         """Call once in each frame, before `engine.update()`."""
-        if self._reloads != self._engine.reloads:
-            self._follow()
-        self.wetness.update(dt)
-        self.animation.update(dt)
+        self._follow()
+        seconds = frame_time(dt)
+        self.wetness._pass(seconds)
+        self.animation._pass(seconds)
         if self._voice and self._director:
-            self._director.update(dt)
+            self._director._pass(seconds)
             self._voice.update(dt)
 
     def spawn(self, position: Sequence[float] | None = None, *, scene: str | None = None) -> None:
@@ -124,6 +125,7 @@ class Character(Part):
         data = self._role.data
         self.wetness._follow()
         self._send_surface()
+        self.animation._follow()
         if self._director:
             self._director._follow()
             if not data.voice:

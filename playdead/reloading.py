@@ -24,7 +24,7 @@ def leave_out(engine: akpy.Engine, error: akpy.AkError) -> None:
 
 
 class Follower(ABC):
-    """Takes up a reload when it is next used. What runs in every frame compares the counts itself."""
+    """Takes up a reload when it is next used."""
 
     def __init__(self, engine: akpy.Engine) -> None:
         self._engine, self._reloads = engine, engine.reloads

@@ -136,21 +136,8 @@ class VoiceDirector(Part):
 
     def update(self, dt: float) -> None:
         """Call once in each frame, before the voice's own `update`."""
-        if self._reloads != self._engine.reloads:
-            self._follow()
-        before = self._clock
-        self._clock = now = before + frame_time(dt)
-        if self._music:
-            for machine in self._machines:
-                machine.listen(now, now - before)
-                self._steady_until = min(self._steady_until, machine.due)
-        if now < self._steady_until:
-            return
-        for machine in self._machines:
-            # One step at most, so that states which time each other out cannot hold up a long frame.
-            if machine.due <= now:
-                self._enter(machine, machine.state_when_due, max(machine.due, before))
-        self._direct(is_update=True)
+        self._follow()
+        self._pass(frame_time(dt))
 
     def reset(self) -> None:
         """Drop every configuration, start the state machines again, and forget the position."""
@@ -162,6 +149,21 @@ class VoiceDirector(Part):
         for machine in self._machines:
             self._apply(_direction_of(machine), machine.state.configuration, self._clock)
         self._direct()
+
+    def _pass(self, seconds: float) -> None:
+        before = self._clock
+        self._clock = now = before + seconds
+        if self._music:
+            for machine in self._machines:
+                machine.listen(now, now - before)
+                self._steady_until = min(self._steady_until, machine.due)
+        if now < self._steady_until:
+            return
+        for machine in self._machines:
+            # One step at most, so that states which time each other out cannot hold up a long frame.
+            if machine.due <= now:
+                self._enter(machine, machine.state_when_due, max(machine.due, before))
+        self._direct(is_update=True)
 
     def _revise(self) -> None:
         super()._revise()

@@ -114,16 +114,8 @@ class AnimationEvents(Part):
         self._begin_blend(0.0)
 
     def update(self, dt: float) -> None:
-        if self._reloads != self._engine.reloads:
-            self._follow()
-        dt = frame_time(dt)
-        self._clock += dt
-        playhead = self._playhead
-        frame = playhead.frame + dt * self._rate
-        if playhead.frame <= frame < playhead.clear_until:
-            playhead.frame = frame
-        elif dt and self._rate:
-            self.advance(dt * self._rate)
+        self._follow()
+        self._pass(frame_time(dt))
 
     def advance(self, frames: float) -> None:
         """Move by a count of the animation's frames. A game with its own animator plays at speed 0."""
@@ -134,6 +126,15 @@ class AnimationEvents(Part):
         for event in playhead.move(frames):
             if self._layer in event.layers and not self._is_echo(event):
                 self._fire(playhead.animation, event)
+
+    def _pass(self, seconds: float) -> None:
+        self._clock += seconds
+        playhead = self._playhead
+        frame = playhead.frame + seconds * self._rate
+        if playhead.frame <= frame < playhead.clear_until:
+            playhead.frame = frame
+        elif seconds and self._rate:
+            self.advance(seconds * self._rate)
 
     def _revise(self) -> None:
         super()._revise()

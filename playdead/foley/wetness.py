@@ -47,15 +47,8 @@ class Wetness(Part):
         self._soak()
 
     def update(self, dt: float) -> None:
-        if self._reloads != self._engine.reloads:
-            self._follow()
-        if self._value > self._floor:
-            self._value -= frame_time(dt) / self._drying.seconds
-            if self._value <= self._floor:
-                self._value = self._floor
-                self._send()
-            elif self._sent - self._value >= _STEP:
-                self._send()
+        self._follow()
+        self._pass(frame_time(dt))
 
     def play_layer(self) -> None:
         """Post the wet layer, unless the character is dry."""
@@ -68,6 +61,15 @@ class Wetness(Part):
         self._follow()
         self._value = self._floor
         self._send()
+
+    def _pass(self, seconds: float) -> None:
+        if self._value > self._floor:
+            self._value -= seconds / self._drying.seconds
+            if self._value <= self._floor:
+                self._value = self._floor
+                self._send()
+            elif self._sent - self._value >= _STEP:
+                self._send()
 
     def _revise(self) -> None:
         super()._revise()
