@@ -23,17 +23,19 @@ switch step by surface {
 event step { play step }
 """
 
-#: At 5,000 events a second, 200 of these sound at once.
+#: At 20,000 events a second, 800 of these sound at once.
 SOUND_FRAMES = RATE // 25
 GAME_OBJECTS = 100
 FRAME_RATE = 50
 SECONDS = 5
-TARGET_RATE = 5000
+TARGET_RATE = 20_000
+#: Enough for every sound to be mixed, also when a late game catches up.
+VOICES = 4096
 
 
 def measure() -> Iterator[Figure]:
     with built(TEXT, noises(8, SOUND_FRAMES)) as banks:
-        with akpy.Engine(banks, offline=True) as engine:
+        with akpy.Engine(banks, offline=True, max_voices=VOICES) as engine:
             posting, directing, mixing = _play_offline(engine)
         yield Figure("post_event", posting * 1e6, "µs", at_most=10)
         yield Figure("update, for each post", directing * 1e6, "µs")
@@ -42,7 +44,7 @@ def measure() -> Iterator[Figure]:
         yield Figure(
             "one-shots that one core carries, mixing included", capacity, "a second", at_least=TARGET_RATE
         )
-        with akpy.Engine(banks, device="none", max_voices=512) as engine:
+        with akpy.Engine(banks, device="none", max_voices=VOICES) as engine:
             share, late = _play_live(engine)
         yield Figure(
             f"{TARGET_RATE:,} a second in real time: posts that were heard", 100 * share, "%", at_least=100
@@ -86,16 +88,17 @@ def _play_offline(engine: akpy.Engine) -> tuple[float, float, float]:
 
 
 def _play_live(engine: akpy.Engine) -> tuple[float, float]:
-    """Return the share of the posts that played to their end, and how far the game fell behind."""
+    """Return the share of the posts that were mixed to their end, and how far the game fell behind."""
     objects = _prepare(engine)
     ends: list[akpy.EndInfo] = []
-    start = time.perf_counter()
+    start, virtual = time.perf_counter(), 0
     for frame in range(SECONDS * FRAME_RATE):
         time.sleep(max(start + frame / FRAME_RATE - time.perf_counter(), 0))
         _post_a_frame(objects, ends.append)
         engine.update()
+        virtual += engine.stats().virtual_voices
     late = max(time.perf_counter() - start - SECONDS, 0)
     engine.post_event("step").wait()
     time.sleep(0.1)
     engine.update()
-    return (len(ends) - engine.stats().stolen_voices) / (SECONDS * TARGET_RATE), late
+    return (len(ends) - engine.stats().stolen_voices - virtual) / (SECONDS * TARGET_RATE), late
