@@ -10,6 +10,7 @@ from akpy.bank.faults import require
 from akpy.model.events import Event, Play
 from akpy.model.objects import AudioObject, Sound, children_of
 from akpy.model.project import BankListing, Init, Project
+from akpy.model.reach import reach
 
 
 @frozen
@@ -65,15 +66,12 @@ def played_by(events: Iterable[Event]) -> list[str]:
 
 def reached_from(keys: Iterable[str], objects: Mapping[str, AudioObject]) -> set[str]:
     """Return `keys`, and the keys of all that those can play."""
-    reached: set[str] = set()
-    waiting = list(keys)
-    while waiting:
-        key = waiting.pop()
-        if key not in reached:
-            require(key in objects, f"the object {key!r} is missing")
-            reached.add(key)
-            waiting += children_of(objects[key])
-    return reached
+
+    def children(key: str) -> tuple[str, ...]:
+        require(key in objects, f"the object {key!r} is missing")
+        return children_of(objects[key])
+
+    return set(reach(keys, children))
 
 
 def needed_by(events: Iterable[Event], objects: Mapping[str, AudioObject]) -> set[str]:

@@ -6,6 +6,7 @@ from akpy.model.extents import Extent, extent_of
 from akpy.model.media import MediaInfo, in_language
 from akpy.model.music import MIN_SEGMENT_SECONDS, MusicSwitch, Playlist, Segment
 from akpy.model.objects import AudioObject, Sound, children_of
+from akpy.model.reach import reach
 
 MAX_BEATS_IN_BAR = 64
 BEAT_NOTES = 1, 2, 4, 8, 16, 32
@@ -52,11 +53,4 @@ def parts_of(definition: AudioObject | None) -> tuple[str, ...]:
 
 def with_parts(keys: Iterable[str], objects: Mapping[str, AudioObject]) -> set[str]:
     """Return `keys`, their parts, the parts of those, and so on."""
-    reached: set[str] = set()
-    waiting = list(keys)
-    while waiting:
-        key = waiting.pop()
-        if key not in reached:
-            reached.add(key)
-            waiting += parts_of(objects.get(key))
-    return reached
+    return set(reach(keys, lambda key: parts_of(objects.get(key))))

@@ -8,6 +8,7 @@ from attrs import frozen
 from akpy.model.curves import Fade
 from akpy.model.objects import Scope
 from akpy.model.properties import Property, Range
+from akpy.model.reach import reach
 
 
 class TargetKind(Enum):
@@ -185,11 +186,4 @@ class Event:
 
 def with_posted(names: Iterable[str], events: Mapping[str, Event]) -> tuple[str, ...]:
     """Return `names`, and after them the other events that they post, however indirectly."""
-    found = list(names)
-    seen = set(found)
-    for name in found:
-        for posted in events[name].posted:
-            if posted not in seen:
-                seen.add(posted)
-                found.append(posted)
-    return tuple(found)
+    return reach(names, lambda name: events[name].posted)
