@@ -21,6 +21,9 @@ from akpy.model.objects import Sound
 #: A file, or samples of shape (frames,) or (frames, channels): alone at the engine's rate, or with their own.
 Source = str | os.PathLike[str] | ArrayLike | tuple[ArrayLike, int]
 
+#: Up to this the mixer plays a source as it is. Converting takes scipy, which a frozen game does not have.
+_HIGHEST_RATE = 192_000
+
 
 def clips_for(sources: Mapping[str, Source], bank: LoadedBank, rate: int, channels: int) -> dict[str, Clip]:
     """Read and copy the audio now, on the caller's thread. The result is by the key of the sound."""
@@ -45,7 +48,9 @@ def _read(path: Path) -> Media:
     from akpy.bank.audio import Unreadable, decode, read_file
 
     try:
-        return decode(read_file(path))[0]
+        return decode(read_file(path), _HIGHEST_RATE)[0]
+    except ImportError:
+        raise AkError(f"{path}: its rate is over {_HIGHEST_RATE:,} Hz; export it at a lower one") from None
     except OSError as error:
         raise AkError(f"{path}: {error.strerror}") from None
     except Unreadable as error:
@@ -54,7 +59,7 @@ def _read(path: Path) -> Media:
 
 def _copy(source: Any, rate: int) -> Media:
     if isinstance(source, tuple) and len(source) == 2 and np.ndim(source[0]):
-        source, rate = source[0], arguments.whole_number(source[1], "its rate", 1000, 192_000)
+        source, rate = source[0], arguments.whole_number(source[1], "its rate", 1000, _HIGHEST_RATE)
     samples = np.asarray(source)
     samples = samples[:, None] if samples.ndim == 1 else samples
     if samples.ndim != 2 or samples.shape[1] not in OUTPUT_LAYOUTS or not 0 < len(samples) <= MAX_FRAMES:

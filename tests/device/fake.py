@@ -35,7 +35,7 @@ class Card:
 class FakeSoundDevice:
     """Like PortAudio, it lists its cards only as it starts. While `answers` is clear, its calls hang."""
 
-    PortAudioError = PortAudioError
+    PortAudioError, WasapiSettings = PortAudioError, SimpleNamespace
     _ffi = SimpleNamespace(cast=lambda kind, address: address)
 
     def __init__(self, *cards):
@@ -86,12 +86,15 @@ class FakeSoundDevice:
 class _Stream:
     latency = 0.01
 
-    def __init__(self, kind, *, samplerate, blocksize, device, channels, callback=0, userdata=None, **_):
+    def __init__(self, kind, *, samplerate, blocksize, device, channels, callback=0, userdata=None, **rest):
         self.library.answer()
         self._card = card = self.library.listed[device]
         if not card.is_plugged:
             raise PortAudioError("Device unavailable")
         if channels > card.channels:
+            raise PortAudioError("Invalid number of channels")
+        converts = getattr(rest.get("extra_settings"), "auto_convert", False)
+        if card.host == "Windows WASAPI" and channels != card.channels and not converts:
             raise PortAudioError("Invalid number of channels")
         if samplerate != card.rate:
             raise PortAudioError("Invalid sample rate")

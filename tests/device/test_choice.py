@@ -99,6 +99,13 @@ def test_surround_channels_reach_a_device_in_its_own_order(fake, make_engine, ho
     assert (16 * card.heard().max(axis=0)).tolist() == order
 
 
+def test_stereo_plays_on_a_surround_device_of_wasapi(fake, banks):
+    (card,) = fake(Card(host="Windows WASAPI", channels=8)).cards
+    with akpy.Engine(banks):
+        wait_until(lambda: card.blocks, "the device to play")
+    assert card.heard().shape[1] == 2
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the affinity as Linux gives it")
 def test_the_audio_thread_alone_is_pinned_and_again_after_a_wake(fake, banks):
     (card,), cores = fake(Card()).cards, os.sched_getaffinity(0)

@@ -1,4 +1,4 @@
-"""Reading, making and encoding audio. Only builds import this: it brings in soundfile and scipy."""
+"""Reading, making and encoding audio. It brings in soundfile, so a game imports it only to read a file."""
 
 from akpy.bank.audio.decoding import REVISION as REVISION
 from akpy.bank.audio.decoding import decode as decode

@@ -26,8 +26,8 @@ def read_file(path: str | Path) -> bytes:
         return file.readall()
 
 
-def decode(data: bytes) -> tuple[Media, Flaws]:
-    """Decode a whole file, or raise `Unreadable`."""
+def decode(data: bytes, highest_rate: int = MAX_RATE) -> tuple[Media, Flaws]:
+    """Decode a whole file, or raise `Unreadable`. One above `highest_rate` is converted to `MAX_RATE`."""
     recording = read(data)
     frames = len(recording.samples)
     if not frames:
@@ -45,7 +45,7 @@ def decode(data: bytes) -> tuple[Media, Flaws]:
     loop, loop_flaw = _usable_loop(recording.loop, frames)
     media = Media(MediaInfo(recording.rate, frames, speakers, _markers(recording), loop), samples)
 
-    if recording.rate > MAX_RATE:
+    if recording.rate > highest_rate:
         # Importing scipy takes longer than most builds do.
         from akpy.bank.audio.resample import to_max_rate
 

@@ -104,6 +104,7 @@ class DeviceOutput:
             stream.port.state.slope = -1 if self._is_resting else 1
         self._stirred.set()
 
+    @portaudio.thread_admitted()
     def _keep(self) -> None:
         while self._stream or self._retired or not self._is_closing:
             self._stirred.wait(self._pause())

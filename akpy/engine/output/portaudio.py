@@ -9,6 +9,8 @@ import gc
 import sys
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from akpy.engine.output.choice import Device, DeviceError, channel_order, choose, listing
@@ -73,12 +75,28 @@ def fault_of(device: Device) -> str | None:
     fault = None
     for rate in _rates(device, _COMMON_RATES[0]):
         try:
-            sounddevice.check_output_settings(device.number, channels=2, dtype="float32", samplerate=rate)
+            sounddevice.check_output_settings(
+                device.number, channels=2, dtype="float32", samplerate=rate, extra_settings=_settings(device)
+            )
         except sounddevice.PortAudioError as error:
             fault = fault or str(error)
         else:
             return None
     return fault
+
+
+@contextmanager
+def thread_admitted() -> Iterator[None]:
+    """WASAPI and DirectSound need COM, which PortAudio starts only on the thread that starts PortAudio."""
+    if sys.platform == "win32":
+        com = ctypes.WinDLL("ole32")
+        com.CoInitialize(None)
+        try:
+            yield
+        finally:
+            com.CoUninitialize()
+    else:
+        yield
 
 
 def abandon(stream: "Stream | None") -> None:
@@ -200,6 +218,7 @@ class Stream:
             channels=state.channels,
             dtype="float32",
             latency=latency,
+            extra_settings=_settings(self.device),
             callback=mixer.library.callback,
             userdata=self._sounddevice._ffi.cast("void *", self.port.address),
             wrap_callback=None,
@@ -211,6 +230,11 @@ class Stream:
         except BaseException:
             self._stream.close()
             raise
+
+
+def _settings(device: Device) -> Any:
+    """Without this WASAPI takes only the system's own count of channels: no stereo on a 7.1 headset."""
+    return import_sounddevice().WasapiSettings(auto_convert=True) if "WASAPI" in device.host else None
 
 
 def _rates(device: Device, wanted: float) -> list[float]:

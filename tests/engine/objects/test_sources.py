@@ -1,5 +1,7 @@
 """Silence, tones and external sounds."""
 
+import sys
+
 import numpy as np
 import pytest
 
@@ -61,6 +63,17 @@ def test_a_source_may_have_a_rate_of_its_own_or_be_a_file(make_engine, tmp_path)
     for source in ((slow, 24_000), path, str(path)):
         samples = play(engine, 5120, sources={"line": source})
         assert samples[100:4700] == pytest.approx(tone(4800)[100:4700], abs=1e-3)
+
+
+def test_a_file_of_a_high_rate_plays_in_a_game_without_scipy(make_engine, tmp_path, monkeypatch):
+    engine = make_engine(EXTERNAL)
+    monkeypatch.setitem(sys.modules, "akpy.bank.audio.resample", None)
+    Wav(tone(9600, rate=96_000), rate=96_000).write(path := tmp_path / "line.wav")
+    samples = play(engine, 5120, sources={"line": path})
+    assert samples[100:4700] == pytest.approx(tone(4800)[100:4700], abs=1e-3)
+    Wav(dc(100), rate=384_000).write(path)
+    with pytest.raises(akpy.AkError, match=r"line\.wav: its rate is over 192,000 Hz"):
+        engine.post_event("go", sources={"line": path})
 
 
 def test_each_post_has_its_own_audio_with_the_authored_loop_and_fades(make_engine):

@@ -1,0 +1,3 @@
+"""Brings back what a game does without."""
+
+hiddenimports = ["akpy.bank.audio.resample"]
