@@ -16,11 +16,10 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple, TypedDict
 
-import platformdirs
-
 from akpy.bank.lookout import COARSE_GRAIN_NS, FINE_GRAIN_NS
 from akpy.dsl.excerpts.outline import Outline
 from akpy.graph.registry import known_nodes
+from akpy.native.folder import cache_folder
 
 _MOST_LEDGERS = 32
 
@@ -45,9 +44,8 @@ class Ledger:
     """Of one project and one output folder. Where it cannot be read or written, a build is only slower."""
 
     def __init__(self, folder: Path, out: Path) -> None:
-        cache = os.environ.get("AKPY_CACHE_DIR") or platformdirs.user_cache_dir("akpy", appauthor=False)
         key = ascii((str(folder), os.path.realpath(folder), os.path.realpath(out)))
-        self._path = Path(cache, "builds", hashlib.sha256(key.encode()).hexdigest()[:24])
+        self._path = cache_folder() / "builds" / hashlib.sha256(key.encode()).hexdigest()[:24]
         self._salt = (key + _custom_nodes()).encode() + _program()
 
     def read(self) -> Notes | None:

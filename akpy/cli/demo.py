@@ -76,7 +76,7 @@ def _import_demo(home: Path, name: str) -> ModuleType:
 
 @contextmanager
 def _folder_for_banks(name: str) -> Iterator[Path]:
-    from akpy.native.cache import cache_folder
+    from akpy.native.folder import cache_folder
 
     cached = cache_folder() / "demos" / name
     if is_writable(cached):

@@ -1,7 +1,7 @@
 """All that is known while a project is read."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterable
 from pathlib import Path
 
 from attrs import frozen
@@ -29,8 +29,18 @@ class Draft:
     given: frozenset[str] = frozenset()  # the properties that stand in the text
 
 
+@frozen
+class Rest:
+    """What is known of the declarations that are not read, where only an excerpt is."""
+
+    banks: tuple[BankListing, ...] = ()  # those that stay as they are
+    listed: Container[int] = ()  # the IDs of the events that any bank lists
+    cues: Iterable[str] = ()
+
+
 class Context:
-    def __init__(self, folder: Path, notes: Notes | None = None) -> None:
+    def __init__(self, folder: Path, notes: Notes | None = None, rest: Rest | None = None) -> None:
+        self.rest = rest or Rest()
         self.report = Report(notes)
         self.resolve = Resolver(self.report)
         self.files = Files(folder, self.report)
@@ -68,7 +78,5 @@ class Context:
         self.copied_nodes = 0
         #: Checks that need definitions which may not have been read yet. Each may raise `Fault`.
         self.deferred: list[Callable[[], None]] = []
-        #: Says whether an event is listed by a bank that is not being read.
-        self.is_listed: Callable[[str], bool] = lambda event: False
         #: How often each key has been asked for, to tell unnamed siblings apart.
         self.key_counts: Counter[str] = Counter()

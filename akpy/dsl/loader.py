@@ -5,7 +5,7 @@ from pathlib import Path
 
 from attrs import frozen
 
-from akpy.dsl.context import Context
+from akpy.dsl.context import Context, Rest
 from akpy.dsl.disk import Disk, RememberedFiles
 from akpy.dsl.extensions.loading import Checked, Extensions
 from akpy.dsl.kinds import WORDS, read_declarations
@@ -71,10 +71,9 @@ def load_from(
     parser: _Parser,
     memory: Memory | None = None,
     notes: Notes | None = None,
-    is_listed: Callable[[str], bool] = lambda event: False,
+    rest: Rest | None = None,
 ) -> Loaded:
-    context = Context(disk.folder, notes)
-    context.is_listed = is_listed
+    context = Context(disk.folder, notes, rest)
     context.files = RememberedFiles(disk, context.report)
     with collector_paused():
         items = [item for path in disk.sources() for item in _read_source(disk, path, parser, context.report)]

@@ -9,7 +9,6 @@ import hashlib
 import importlib.util
 import logging
 import marshal
-import os
 import secrets
 import threading
 from collections.abc import Callable
@@ -18,12 +17,12 @@ from typing import Any
 
 import llvmlite
 import llvmlite.binding as llvm
-import platformdirs
 from attrs import frozen
 
 from akpy.model.collector import collector_paused
 from akpy.model.errors import AkError
 from akpy.native import processors
+from akpy.native.folder import cache_folder
 from akpy.native.processors import Processor, processor
 
 _DIGEST_SIZE = hashlib.sha256().digest_size
@@ -95,10 +94,6 @@ class Unit:
                 path.parent,
                 error.strerror,
             )
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("AKPY_CACHE_DIR") or platformdirs.user_cache_dir("akpy", appauthor=False))
 
 
 def read_code(path: Path) -> bytes | None:

@@ -17,6 +17,7 @@ from akpy.model.errors import ProjectError
 from tests.bank.audio_files import tone, wav
 from tests.builder.projects import names, snapshot
 from tests.dsl.projects import write
+from tests.extensions.packages import Site, extension
 
 SOURCES = {
     "mix.ak": """\
@@ -197,6 +198,34 @@ def test_an_edit_and_its_undoing_give_what_a_clean_build_does(project, old, new)
     write(project.folder, SOURCES)
     project.build()
     assert snapshot(project.out) == before
+
+
+@pytest.fixture
+def site(tmp_path, monkeypatch):
+    site = Site(tmp_path / "site", monkeypatch)
+    yield site
+    site.forget()
+
+
+def test_an_extension_sees_what_a_build_does_not_read(site, project, work):
+    seen = "*checker.events, *checker.banks, *checker.cues, *filter(checker.can_drop, checker.events)"
+    site.install("doors", doors=extension(result=f"Record(({seen}, repr(checker.events_by_bank)))"))
+    write(project.folder, {"doors.ak": "use doors\ndoor front"})
+    project.edit("cue Hit", "cue slam")
+    project.edit("play ground,", "play ground, cooldown = 1 s,")
+    project.build_and_compare()
+    project.edit("0: -6 dB", "0: -7 dB")
+    assert work().isdisjoint({"calm", "music", "cave", "call"})
+    assert project.build_and_compare().written == ()
+    project.edit("event finale {", "event finale { limit = 1,")
+    assert names(project.build_and_compare().written) == ["Init.bnk", "finale.bnk"]
+
+
+def test_an_extension_may_take_a_word_of_the_language(site, project):
+    site.install("bells", bells=extension(("event",), "Record(tuple(str(len(items))))"))
+    for use in ("use bells\n", "use bells\n\n", ""):
+        write(project.folder, {"bells.ak": f"{use}event chime {{ play bell }}"})
+        assert project.build_and_compare()
 
 
 def edit_at_random(project, chance):

@@ -2,20 +2,21 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Sequence
 from pathlib import Path
 
-from attrs import evolve, frozen
+from attrs import frozen
 
+from akpy.dsl.context import Rest
 from akpy.dsl.disk import Disk
 from akpy.dsl.excerpts.changes import Changes, names_in
 from akpy.dsl.excerpts.outline import Declaration, Outline, bank_id
 from akpy.dsl.excerpts.reach import reach_of
+from akpy.dsl.kinds import WORDS
 from akpy.dsl.loader import Loaded, load_from
 from akpy.dsl.parser import Document, parse, parse_anew
 from akpy.dsl.source import NotTextError, decode
 from akpy.model.errors import Diagnostic, Place
-from akpy.model.ids import get_id
 from akpy.model.project import BankListing
 
 
@@ -59,7 +60,8 @@ class Excerpt:
         warnings.sort(key=lambda each: (each.place.path, each.place.line, each.place.column))
         folders = {str(folder): names_in(self._disk, folder) for folder in self._disk.folders}
         banks: dict[str, Sequence[str]] = {bank.name: bank.events for bank in self.loaded.project.init.banks}
-        return tuple(warnings), Outline(files=changes.files, folders=folders, banks=banks)
+        files = {} if _takes_our_words(self.loaded) else changes.files
+        return tuple(warnings), Outline(files=files, folders=folders, banks=banks)
 
 
 def read_whole(folder: Path) -> Excerpt:
@@ -72,9 +74,11 @@ def read_excerpt(
 ) -> Excerpt | None:
     """Read the banks that edits have reached since `last`, which this uses up, and the `wanted` ones.
 
-    Return None where only the whole will do: to explain an error, or for an extension, which sees it all.
-    The caller must see to it that the Init still has its fingerprint.
+    Return None where only the whole will do, as to explain an error. The caller must see to it that the
+    Init still has its fingerprint.
     """
+    if not last["files"]:
+        return None
     disk = Disk(folder)
     try:
         changes = Changes(disk, last, same_audio)
@@ -84,8 +88,6 @@ def read_excerpt(
         [each for file in files.values() for each in file["declarations"]]
         for files in (last["files"], changes.files)
     )
-    if any(each["role"] == "foreign" for each in (*before, *now)):
-        return None
     reach = reach_of(before, now, changes.edited, set(map(bank_id, wanted)))
     needed = {id(now[index]) for index in reach.needed}
 
@@ -96,13 +98,17 @@ def read_excerpt(
         items = (item for item in document.items if (item.first.line, item.first.column) in starts)
         return Document(tuple(items), document.diagnostics)
 
-    loaded = load_from(disk, parser, is_listed=lambda event: get_id(event) in reach.listed)
-    if any(each.severity == "error" for each in loaded.diagnostics):
+    banks = last["banks"].items()
+    kept = tuple(
+        BankListing(name, tuple(events)) for name, events in banks if bank_id(name) not in reach.banks
+    )
+    rest = Rest(kept, reach.listed, [cue for each in now for cue in each["cues"]])
+    loaded = load_from(disk, parser, rest=rest)
+    if _takes_our_words(loaded) or any(each.severity == "error" for each in loaded.diagnostics):
         return None
-    kept = {name: events for name, events in last["banks"].items() if bank_id(name) not in reach.banks}
     return Excerpt(
-        _with_banks(loaded, kept, reach.banks),
-        frozenset(kept),
+        loaded,
+        frozenset(bank.name for bank in kept),
         disk,
         changes,
         unread=frozenset(map(id, now)) - needed,
@@ -123,12 +129,9 @@ def _parse_passages(path: str, data: bytes, declarations: Sequence[Declaration])
     return parse_anew(path, "\n".join(kept).encode())
 
 
-def _with_banks(loaded: Loaded, kept: Mapping[str, Sequence[str]], read: set[int]) -> Loaded:
-    project = loaded.project
-    banks = [bank for bank in project.init.banks if bank_id(bank.name) in read]
-    banks += (BankListing(name, tuple(events)) for name, events in kept.items())
-    init = evolve(project.init, banks=tuple(sorted(banks, key=lambda bank: bank.name.lower())))
-    return evolve(loaded, project=evolve(project, init=init))
+def _takes_our_words(loaded: Loaded) -> bool:
+    """An extension may give a word of the language another meaning, which an outline would mistake."""
+    return any(kind in WORDS for extension in loaded.extensions for kind in extension.kinds)
 
 
 def _shared_out(
@@ -138,7 +141,7 @@ def _shared_out(
     shares: list[list[tuple[int, int, str, str]]] = [[] for _ in declarations]
     for warning in warnings:
         place = warning.place
-        index = bisect_right(declarations, (place.line, place.column), key=lambda d: tuple(d["start"])) - 1
+        index = bisect_right(declarations, [place.line, place.column], key=lambda each: [*each["start"]]) - 1
         below = place.line - declarations[index]["start"][0]
         shares[index].append((below, place.column, warning.message, place.text))
     return shares

@@ -11,7 +11,7 @@ from akpy.dsl.excerpts.outline import Declaration, Role, bank_id
 from akpy.model.ids import get_id
 from akpy.model.project import DEFAULT_BANK
 
-_IN_INIT: set[Role] = {"bus", "attenuation", "shared"}
+_IN_INIT: set[Role] = {"bus", "attenuation", "shared", "foreign"}
 
 #: Who can tell that a declaration has changed. An object asks no more of a bus or an attenuation than
 #: the Init's fingerprint holds, and mixing edits those all day.
@@ -19,6 +19,7 @@ _DEPENDANTS: dict[Role, set[Role]] = {
     "object": {"object", "event"},
     "event": {"object", "event", "bank"},
     "bank": {"bank"},
+    "foreign": set(),
     "bus": {"event", *_IN_INIT},
     "attenuation": _IN_INIT,
     "shared": {"object", "event", *_IN_INIT},
@@ -60,6 +61,13 @@ def reach_of(
     if main in banks or has_changed or unlisted != _events(before) - _listed(before):
         banks.add(main)
         wanted |= {main, *unlisted}
+
+    foreign = {index for index, each in enumerate(now) if each["role"] == "foreign"}
+    if foreign:
+        # An extension sees the names of all events, and which of them can drop a post.
+        changed |= foreign
+        droppers = (now[index] for word in ("cooldown", "limit") for index in users[get_id(word)])
+        wanted |= {name for each in droppers if each["role"] == "event" for name in each["declares"]}
 
     needed = {index for index, each in enumerate(now) if each["role"] in _IN_INIT}
     waiting = [*changed, *(index for name in wanted for index in owners.pop(name, ()))]

@@ -67,12 +67,13 @@ class Checker:
 
     def __init__(self, context: Context) -> None:
         self._context = context
-        self.events = Names(context, context.events)
-        self.banks = Names(context, context.banks)
+        kept = context.rest.banks
+        self.events = _with_unread(context, context.events, (event for bank in kept for event in bank.events))
+        self.banks = _with_unread(context, context.banks, (bank.name for bank in kept))
         self.parameters = Names(context, context.parameters)
         self.switch_groups = Names(context, context.switch_groups)
         self.state_groups = Names(context, context.state_groups)
-        self.cues = Names(context, context.cues)
+        self.cues = _with_unread(context, context.cues, context.rest.cues)
 
     @property
     def has_errors(self) -> bool:
@@ -125,6 +126,12 @@ class Checker:
     def _values(self, group: GroupRef) -> Names:
         values = self._context.values.get(group)
         return Names(self._context, values or names.Names(f"value of '{group.name}'", self._context.report))
+
+
+def _with_unread(context: Context, space: names.Names[Any], unread: Iterable[str]) -> Names:
+    """A build may read only a part of the project, so these are put in an order that does not show which."""
+    space.spellings = dict(sorted(({name.lower(): name for name in unread} | space.spellings).items()))
+    return Names(context, space)
 
 
 def _read_with(reader: Callable[[Phrase], object], context: Context, tokens: syntax.Phrase) -> object:

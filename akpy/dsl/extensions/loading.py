@@ -44,6 +44,7 @@ class Checked:
     version: int
     record: object
     place: Place  # of the first `use`
+    kinds: tuple[str, ...]
 
 
 @define(eq=False)
@@ -89,7 +90,7 @@ class Extensions:
                     raise
                 except Exception as error:
                     raise Fault(use.token, failure(name, "failed", error)) from error
-                checked.append(Checked(name, use.extension.version, record, use.token.place))
+                checked.append(Checked(name, use.extension.version, record, use.token.place, use.kinds))
         return tuple(checked)
 
     def _use(self, item: syntax.Item) -> None:

@@ -48,15 +48,14 @@ def in_order(context: Context) -> tuple[BankListing, ...]:
     banks = {bank.name: bank.events for bank in context.banks.in_order()}
     listed = {event for events in banks.values() for event in events}
     names = (event.name for event in context.events.in_order())
-    if unlisted := [name for name in names if name not in listed and not context.is_listed(name)]:
+    if unlisted := [name for name in names if name not in listed and get_id(name) not in context.rest.listed]:
         banks[DEFAULT_BANK] = (*banks.get(DEFAULT_BANK, ()), *unlisted)
     events, objects = context.events.definitions, context.objects.definitions
     if not (context.graphs or any(isinstance(each, Segment) and each.posts for each in objects.values())):
         objects = {}
-    return tuple(
-        BankListing(name, with_all_posted(banks[name], events, objects))
-        for name in sorted(banks, key=str.lower)
-    )
+    listings = {name: BankListing(name, with_all_posted(own, events, objects)) for name, own in banks.items()}
+    listings.update((bank.name, bank) for bank in context.rest.banks)
+    return tuple(listings[name] for name in sorted(listings, key=str.lower))
 
 
 def _unfit_as_file_name(name: str) -> str | None:

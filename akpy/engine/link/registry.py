@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from akpy.native.cache import cache_folder
+from akpy.native.folder import cache_folder
 
 #: A game touches its note this often, so that one which crashed soon drops off the list.
 RENEWAL_SECONDS = 2.0
