@@ -28,6 +28,13 @@ def is_object(element: Element) -> bool:
     return element.get("ID").startswith("{") and not is_pointer
 
 
+def _kind_of(element: Element) -> str:
+    """Wwise 2025 wraps each entry of a playlist, a path or a list of groups in a slot, of a plug-in."""
+    if element.tag == "PluginInnerObject" and element.get("PluginName").endswith("Slot"):
+        return element.get("PluginName")
+    return _RENAMED.get(element.tag, element.tag)
+
+
 class Item:
     """Each method that reads a property, reference or list also marks it as read."""
 
@@ -35,7 +42,7 @@ class Item:
         self.project = project
         self.element = element
         self.parent = parent
-        self.kind = _RENAMED.get(element.tag, element.tag)
+        self.kind = _kind_of(element)
         self.name = element.get("Name")
         self.guid = element.get("ID").upper()
 
@@ -144,6 +151,13 @@ class Item:
         entries = chosen.all("*") if chosen else []
         inner = (_inside(entry) if entry.tag == "Reference" else entry for entry in entries)
         return [item for element in inner if element and (item := self.project.meant_by(element))]
+
+    def of_other_platforms(self) -> Iterator[Element]:
+        """Give the references and lists that hold only on platforms other than the chosen one."""
+        for settings in (child for child in self.element.children if child.tag in _SETTING_LISTS):
+            for name in {each.get("Name") for each in settings.children if each.get("Platform")}:
+                rivals = [each for each in settings.children if each.get("Name") == name]
+                yield from (each for each in rivals if each is not self.for_platform(rivals))
 
     def at(self, path: str) -> list["Item"]:
         """Return the objects that are declared, or pointed at, at a path such as `ClipList/MusicClip`."""

@@ -16,6 +16,10 @@ class Selection:
             older = [each.text for each in item.element.all("ExcludedPlatformList/Platform")]
             if not item.flag("Inclusion", True) or project.platform in older:
                 self._excluded.add(item)
+            for element in (each for setting in item.of_other_platforms() for each in setting.walk()):
+                element.is_read = True
+                if private := project.declared_at(element):
+                    self._excluded.add(private)
 
     def has(self, item: Item) -> bool:
         return self.is_authored(item) and not self.is_excluded(item)

@@ -194,3 +194,15 @@ def test_every_effect_is_accepted_with_its_defaults_and_with_wild_values(importe
 def test_references_to_what_is_gone_are_reported(imported):
     report = imported(sound("a", refs={"Effect1": ref("gone"), "Attenuation": ref("lost")}), a=STEADY).report
     assert "effects is not in the project" in report and "attenuation is not in the project" in report
+
+
+def test_the_effects_of_another_platform_are_no_loss(imported, engine_of):
+    played = sound("a", lists=slots(effect(GAIN, FullBandGain=-7)))
+    other = item("EffectSlot", refs={"Effect": effect(GAIN, FullBandGain=-20)})
+    played = played.replace(
+        "</ObjectList>", f'</ObjectList><ObjectList Name="Effects" Platform="Mac">{other}</ObjectList>'
+    )
+    result = imported(played, event("go", "a"), a=STEADY)
+    assert gain_of(play(engine_of(result), 4800)) == -7
+    assert [note.reason for note in result.notes] == ["the project excludes it from the platform Windows"]
+    assert result.counts.share == 1

@@ -270,6 +270,11 @@ def test_an_action_that_cannot_be_imported_leaves_a_comment_and_a_line(imported,
     assert result.counts.left_out == {"Action": 1}
 
 
+def test_a_bank_that_excludes_a_switch_is_reported(imported):
+    rules = f"<GameSyncExclusionList>{ref('wood', 'GameSyncRef')}</GameSyncExclusionList>"
+    assert "of all switches and states" in imported(item("SoundBank", "level", more=rules)).report
+
+
 def test_a_bank_has_the_events_that_its_rules_come_to(imported, tmp_path):
     def rules(tag, *names, mask=7):
         listed = "".join(ref(name).replace("/>", f' Filter="{mask}"/>') for name in names)

@@ -16,7 +16,7 @@ from tests.wwise.importer.scores import (
     stinger,
     switches,
 )
-from tests.wwise.importer.wwu import event, item, ref
+from tests.wwise.importer.wwu import event, item, ref, slot
 
 forms = pytest.mark.parametrize("old", [False, True], ids=["newer", "older"])
 GO, MOOD, HIT = event("go", "music"), states("mood", "None", "x", "y", "z"), item("Trigger", "hit")
@@ -106,8 +106,8 @@ def test_the_path_with_the_fewest_wildcards_plays(imported, engine_of, old):
 
 
 def test_the_groups_of_a_switch_may_stand_in_slots(changing):
-    slot = item("MusicArgumentsSlot", refs={"Argument": ref("mood")})
-    music = music_switch("music", [slot], {"x": "a", "y": "b"}, piece("a", 50), piece("b", 50))
+    group = slot("MusicArgumentsSlot", "Argument", "mood")
+    music = music_switch("music", [group], {"x": "a", "y": "b"}, piece("a", 50), piece("b", 50))
     heard, result = changing(100 * MS, music, **CLICKS)
     assert clicks_in(heard) == {0: 0.1, 50 * MS: 0.2}
     assert not result.notes

@@ -5,7 +5,7 @@ import pytest
 
 from akpy.builder import check
 from tests.rig import dc, hear, plateaus, play, steps
-from tests.wwise.importer.wwu import event, item, ref, rtpc, sound
+from tests.wwise.importer.wwu import event, item, ref, rtpc, slot, sound
 
 GO = event("go", "box")
 SURFACE = item("SwitchGroup", "surface", *(item("Switch", name) for name in ("grass", "metal", "water")))
@@ -87,7 +87,7 @@ def test_a_shuffle_plays_each_before_any_again(imported, engine_of):
 
 @pytest.mark.parametrize("form", ["ItemRef", "ObjectRef", "PlaylistSlot"])
 def test_a_sequence_follows_its_playlist_and_holds_the_rest(imported, engine_of, form):
-    entries = [ref(n) if form == "ObjectRef" else item(form, refs={"PlaylistObject": ref(n)}) for n in "bab"]
+    entries = [ref(n) if form == "ObjectRef" else slot(form, "PlaylistObject", n) for n in "bab"]
     box = item(
         "RandomSequenceContainer", "box", *ABC, lists={"Playlist": entries}, RandomOrSequence=0, Volume=-20
     )
@@ -222,9 +222,13 @@ def test_a_dialogue_event_plays_the_best_match_with_what_it_inherits(imported, e
     arguments = ref("surface", "ArgumentRef") + ref("mood", "ArgumentRef")
     older = f"<ArgumentList>{arguments}</ArgumentList><EntryList>{entries}</EntryList>"
     lists = {
-        "Arguments": [ref("surface"), item("ArgumentsSlot", refs={"Argument": ref("mood")})],
+        "Arguments": [ref("surface"), slot("ArgumentsSlot", "Argument", "mood")],
         "Entries": [
-            item("MultiSwitchEntry", refs={"AudioNode": ref(name)}, lists={"EntryPath": [*map(ref, path)]})
+            item(
+                "MultiSwitchEntry",
+                refs={"AudioNode": ref(name)},
+                lists={"EntryPath": [ref(path[0]), slot("EntryPathSlot", "EntryPathObject", path[1])]},
+            )
             for name, path in paths.items()
         ],
     }

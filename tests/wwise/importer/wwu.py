@@ -49,6 +49,13 @@ def _reference(target, wrapper, name=""):
     return f'<Reference Name="{name}">{inner}</Reference>'
 
 
+def slot(kind, reference, target):
+    """An entry of a list, as Wwise 2025 writes it."""
+    return item(
+        "PluginInnerObject", refs={reference: ref(target)}, attributes=f'PluginName="{kind}" CompanyID="0"'
+    )
+
+
 def source(file, language="SFX", **options):
     more = f"<Language>{language}</Language><AudioFile>{file}</AudioFile>" + options.pop("more", "")
     return item("AudioFileSource", more=more, **options)

@@ -11,6 +11,8 @@ _EVENTS = 1  # the bit of a rule's filter; the others are for structures and med
 
 
 def bank(context: Context, item: Item) -> Entry:
+    if item.element.all("GameSyncExclusionList/*"):
+        context.report.approximate(item, "it holds the sounds of all switches and states, and excludes none")
     item.skip("GameSyncExclusionList", "Fill", "Maximum")
     included = dict.fromkeys(_events(context, item, "ObjectInclusionList"))
     excluded = set(_events(context, item, "ObjectExclusionList"))

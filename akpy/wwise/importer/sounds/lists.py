@@ -23,7 +23,9 @@ def random_or_sequence(context: Context, item: Item) -> Entry:
     children = Children(context, item)
     is_random, is_step = item.flag("RandomOrSequence", True), item.flag("PlayMechanismStepOrContinuous", True)
     item.skip(*(_OF_SEQUENCES if is_random else _OF_RANDOM))
-    own, picks = _random(context, item, children) if is_random else _sequence(item, children, is_step)
+    own, picks = (
+        _random(context, item, children) if is_random else _sequence(context, item, children, is_step)
+    )
     continuous = [setting("continuous", True), *_continuous(item)]
     scope = [] if item.flag("GlobalOrPerObject", True) else [setting("scope", "object")]
     body = [
@@ -58,11 +60,14 @@ def _random(context: Context, item: Item, children: Children) -> tuple[list[Entr
     ]
 
 
-def _sequence(item: Item, children: Children, is_step: bool) -> tuple[list[Entry], list[Entry]]:
+def _sequence(
+    context: Context, item: Item, children: Children, is_step: bool
+) -> tuple[list[Entry], list[Entry]]:
     listed = item.at("Playlist/ItemRef") + item.listed("Playlist")
-    playlist = children.among(
-        e.reference("PlaylistObject") if e.kind == "PlaylistSlot" else e for e in listed
-    )
+    entries = [each.reference("PlaylistObject") if each.kind == "PlaylistSlot" else each for each in listed]
+    if any(entry is None or entry.holder is not item for entry in entries):
+        context.report.leave_out_part(item, "its playlist names what is not among its children")
+    playlist = children.among(entries)
     children.expect(playlist)
     own = [] if item.flag("RestartBeginningOrBackward", True) else [setting("ping_pong", True)]
     if not item.flag("PlayMechanismResetPlaylistEachPlay", True) and not is_step:
