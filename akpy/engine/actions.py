@@ -43,11 +43,11 @@ from akpy.model.syncs import GroupKind, GroupRef
 # Salts.
 _DELAY, _CHANCE, _PLACE = 1 << 40, 2 << 40, 3 << 40
 
-_BEGIN = Op.BEGIN
+_BEGIN, _AFTER_START = Op.BEGIN, Link.AFTER_START
 _LASTING = Verb.MUTE, Verb.UNMUTE
 
-#: Actions with their delays in frames.
-Timed = list[tuple[Action, int]]
+#: Actions after their delays in frames and their places in the event, by which they sort.
+Timed = list[tuple[int, int, Action]]
 
 
 class AlarmTrack(Track):
@@ -96,15 +96,13 @@ class ActionRunner:
         leader = after.root if after else None
         if play := instance.event.sole_play:
             self._prepare_scope(instance, play)
-            start = AT_ONCE
-            if at or play.delay.high or play.fade.seconds:
-                start = Start(self._delay(play, seed, 0), at, play.fade)
+            delay = self._delay(play, seed, 0) if play.delay.high else 0
             holder = Track(stage, instance, None, None, AT_ONCE) if stage.is_watched else None
-            track = self._play(instance, holder, play, seed, start, None)
+            track = self._play(instance, holder, play, seed, delay, at, None)
             instance.tracks.append(track)
             root = holder or track
             if holder:
-                holder.add(Item(holder, None, track, Link.AFTER_START, 0))
+                holder.add(Item(holder, None, track, _AFTER_START, 0))
         else:
             root = Track(stage, instance, None, None, AT_ONCE)
             self._run_all(root, seed, at, leader is not None)
@@ -205,29 +203,26 @@ class ActionRunner:
                         instance, instance.event.bank.events[action.event], mix(seed, 0), at, due, into
                     )
                 else:
-                    into.append((action, due))
+                    into.append((due, len(into), action))
         return into
 
     def _run_all(self, root: Track, seed: int, at: int, follows: bool) -> None:
         """Run the actions that are due, and make a child of `root` for each play and each later action."""
         stage, instance = self.stage, root.instance
         now = stage.syncs.now
-        timed = self._unfold(instance, instance.event.definition, seed, max(at, now), 0, [])
-        for action, _ in timed:
+        begins = max(at, now)
+        timed = self._unfold(instance, instance.event.definition, seed, begins, 0, [])
+        for _, _, action in timed:
             if isinstance(action, Play):
                 self._prepare_scope(instance, action)
         foreseen: dict[object, object] = {}
-        for order, (index, (action, delay)) in enumerate(
-            sorted(enumerate(timed), key=lambda each: each[1][1])
-        ):
-            frame = max(at, now) + delay
+        for order, (delay, index, action) in enumerate(sorted(timed)):
+            frame = begins + delay
             if isinstance(action, Play):
                 if action.probability < 1 and draw(seed, _CHANCE, index) >= action.probability:
                     self._stay_silent(instance, action.target, "probability")
                     continue
-                track = self._play(
-                    instance, root, action, mix(seed, index), Start(delay, at, action.fade), foreseen
-                )
+                track = self._play(instance, root, action, mix(seed, index), delay, at, foreseen)
             elif follows or frame >= now + stage.alarm_lead:
                 track = AlarmTrack(self, root, Start(delay, at), action)
                 _foresee(action, foreseen)
@@ -238,7 +233,7 @@ class ActionRunner:
                 continue
             track.order = order
             instance.tracks.append(track)
-            root.add(Item(root, None, track, Link.AFTER_START, 0))
+            root.add(Item(root, None, track, _AFTER_START, 0))
 
     def _play(
         self,
@@ -246,12 +241,14 @@ class ActionRunner:
         parent: Track | None,
         action: Play,
         seed: int,
-        start: Start,
+        delay: int,
+        at: int,
         foreseen: Mapping[object, object] | None,
     ) -> Track:
         path = instance.event.bank.path_to(action.target)
         if path.inherits_delay:
-            start = start.later(self._inherited_delay(path.parent, seed))
+            delay += self._inherited_delay(path.parent, seed)
+        start = Start(delay, at, action.fade) if delay or at or action.fade.seconds else AT_ONCE
         track = make_track(self.stage, instance, parent, path, seed, start, foreseen)
         track.played = path
         if track.is_open:

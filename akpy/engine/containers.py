@@ -49,7 +49,7 @@ def make_track(
     step = planner.first_step(path, foreseen)
     own = step.path if step.is_branch and not planner.cursor.runs else None
     if delay := step.delay + planner.initial_delay(own) if own else step.delay:
-        start = start.later(stage.syncs.frames(delay))
+        start = Start(start.delay + stage.syncs.frames(delay), start.not_before, start.fade)
     if planner.cursor.runs:
         return RunTrack(stage, instance, parent, start, planner, step)
     if own and not isinstance(own.definition, Silence):
@@ -167,8 +167,10 @@ class RunTrack(OpenTrack):
             branch = make_track(self.stage, self.instance, self, step.path, seed, AT_ONCE)
             branch.was_chosen_by(step.reads)
             self._has_open_branches |= branch.is_open
-            if link is Link.AFTER_START or not self.next_ordinal:
-                gap += _take_initial_delay(branch)
+            is_silence = branch.path is not None and isinstance(branch.path.definition, Silence)
+            # A trigger rate counts from the end of a branch's delay. All that a silence has is its length.
+            if (link is Link.AFTER_START or not self.next_ordinal) and not is_silence:
+                gap += branch.give_up_delay()
         item = Item(self, step, branch, link, gap)
         if step.transition is Transition.CROSSFADE:
             item.record.rise = shape_address(Shape.SINE)  # type: ignore[assignment]
@@ -198,21 +200,11 @@ class RunTrack(OpenTrack):
         return depth
 
 
-def _take_initial_delay(branch: Track) -> int:
-    """Move a new branch's delay ahead of its start, from which a trigger rate counts."""
-    if branch.path and isinstance(branch.path.definition, Silence):
-        return 0
-    first = branch.queued[0].record
-    delay, first.gap = int(first.gap), 0
-    branch.length = max(branch.length - delay, 0.0)
-    return delay
-
-
 def _reads_of(item: Item) -> Reads:
     """Return the values of groups that chose `item`, and the first sound of its branch."""
     reads = item.step.reads if item.step else NO_READS
     branch = item.branch
     if branch and not branch.follows_groups:
-        for first in branch.queued if isinstance(branch, ParallelTrack) else branch.queued[:1]:
+        for first in branch.first_items():
             reads = {**reads, **_reads_of(first)}
     return reads

@@ -8,7 +8,6 @@ from attrs import frozen
 from akpy.engine.items import Item
 from akpy.engine.modulators import ModulatorValue
 from akpy.engine.music.score import Score, scores_in
-from akpy.engine.parallel import ParallelTrack
 from akpy.engine.paths import Path
 from akpy.engine.tracks import NO_FADE, Track
 from akpy.mixer.levels import Form
@@ -89,8 +88,8 @@ class Controller:
                 track.stop(fade, self.frame)
             return
         key = self._key
-        is_whole = self.means(track.path if key else _present_path(track))
-        if is_whole and all(self.means(_present_path(part)) for part in _begun_family(track)):
+        is_whole = self.means(track.path if key else track.present_path())
+        if is_whole and all(self.means(part.present_path()) for part in _begun_family(track)):
             (track.wind_down if self.action.target else track.stop)(fade, self.frame)
             return
         if key:
@@ -98,7 +97,7 @@ class Controller:
             for item in track.sounding():
                 if self.means(item.sound):
                     track.stop_item(item, fade, self.frame)
-        for child in _begun_children(track):
+        for child in track.begun_children():
             self._stop(child, fade)
 
     def _break(self, track: Track) -> None:
@@ -106,16 +105,16 @@ class Controller:
             if self._means_music(track):
                 track.finish()
             return
-        if self._key or self.means(_present_path(track)):
+        if self._key or self.means(track.present_path()):
             track.leave(self._key)
         for item in track.sounding():
             if self.means(item.sound):
                 track.stage.mixer.send(Op.BREAK, item.record)
-        for child in _begun_children(track):
+        for child in track.begun_children():
             self._break(child)
 
     def _pause_or_resume(self, track: Track, action: Control) -> None:
-        path = track.paused_in if track.pauses and track.paused_in else _present_path(track)
+        path = track.paused_in if track.pauses and track.paused_in else track.present_path()
         if isinstance(track, Score):
             path = next(filter(self.means, track.present_paths()), path)
         is_meant = self.means(path)
@@ -126,7 +125,7 @@ class Controller:
             track.resume(action.fade, self.frame, action.ends_all_pauses)
         # A branch that is still queued waits with its parent, or not at all.
         is_all = is_meant or action.verb is Verb.RESUME
-        for child in track.children if is_all else _begun_children(track):
+        for child in track.children if is_all else track.begun_children():
             self._pause_or_resume(child, action)
 
     def _spares(self, path: Path | None) -> bool:
@@ -160,24 +159,6 @@ def _frame_for(action: Seek, item: Item) -> int:
     return min((at for at in markers if 0 <= at < clip.once), key=lambda at: abs(at - frame), default=frame)
 
 
-def _present_path(track: Track) -> Path | None:
-    """Return the sound that the track plays now or next, or else its container."""
-    if not track.is_open:
-        return track.path
-    if isinstance(track, Score):
-        return track.present_paths()[0]
-    sounds = [item.sound for item in track.sounding()[-1:] or track.queued[:1]]
-    return (sounds and sounds[0]) or track.path
-
-
-def _begun_children(track: Track) -> list[Track]:
-    """Return the branches that play, or the first one if the track itself is yet to begin."""
-    if isinstance(track, ParallelTrack):
-        return list(track.children)
-    first = track.queued[0] if track.queued and track.queued[0].record.ordinal == 0 else None
-    return [child for child in track.children if child.begun or (first and child is first.branch)]
-
-
 def _begun_family(track: Track, with_music: bool = False) -> list[Track]:
-    children = [] if isinstance(track, Score) and not with_music else _begun_children(track)
+    children = [] if isinstance(track, Score) and not with_music else track.begun_children()
     return [part for child in children for part in (child, *_begun_family(child, with_music))]

@@ -80,6 +80,12 @@ class ParallelTrack(OpenTrack):
             self.stage.listening.pop(self, None)
             self.stage.mixer.send(Op.CLOSE, self.record)
 
+    def begun_children(self) -> list[Track]:
+        return list(self.children)
+
+    def first_items(self) -> list[Item]:
+        return self.queued
+
     def release(self) -> None:
         super().release()
         self._playing = {}

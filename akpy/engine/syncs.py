@@ -143,8 +143,9 @@ class Syncs:
     ) -> None:
         """Glide along `fade`, or as the parameter's own smoothing says if that has no length."""
         cell = self.value_of(scope, parameter.name)
-        value = min(max(value, parameter.minimum), parameter.maximum)
-        begins, seconds, progress = max(frame, self.now), fade.seconds, fade.shape.progress
+        if not parameter.minimum <= value <= parameter.maximum:
+            value = min(max(value, parameter.minimum), parameter.maximum)
+        begins, seconds, progress = frame if frame > self.now else self.now, fade.seconds, fade.shape.progress
         if not seconds and parameter.smoothing is not _UNSMOOTHED and fade != JUMP:
             change = value - cell.at(begins)
             pace = parameter.rise if change > 0 else parameter.fall

@@ -31,7 +31,7 @@ HORIZON_SECONDS = 3.0
 MAX_PLANNED = 250_000
 MAX_PLANNED_FOR_A_POST = 200_000
 
-_LINEAR = Shape.LINEAR
+_LINEAR, _QUEUE, _STOP = Shape.LINEAR, Op.QUEUE, Op.STOP
 _fill_track = filler(records.Track, "playing_id")
 
 
@@ -42,9 +42,6 @@ class Start:
     delay: int = 0
     not_before: int = 0
     fade: Fade = NO_FADE
-
-    def later(self, frames: int) -> Start:
-        return Start(self.delay + frames, self.not_before, self.fade)
 
 
 AT_ONCE = Start()
@@ -124,7 +121,7 @@ class Track:
             self.record.head = item.address  # type: ignore[assignment]
         else:
             record.ordinal = self.next_ordinal
-            self.stage.mixer.send(Op.QUEUE, self.record, item.address)
+            self.stage.mixer.send(_QUEUE, self.record, item.address)
         self.next_ordinal += 1
         self.items[item.address] = item
         self.queued.append(item)
@@ -135,6 +132,13 @@ class Track:
         """Note the groups that led to it. What it has read itself is newer."""
         if reads:
             self.reads = {**reads, **self.reads}
+
+    def give_up_delay(self) -> int:
+        """Begin at once, and return the frames that it would have waited. Only before the mixer has it."""
+        first = self.queued[0].record
+        delay, first.gap = int(first.gap), 0
+        self.length = max(self.length - delay, 0.0)
+        return delay
 
     def dequeue(self, item: Item) -> None:
         if item in self.queued:
@@ -199,6 +203,19 @@ class Track:
         for child in self.children:
             yield from child.family()
 
+    def begun_children(self) -> list[Track]:
+        """Return the branches that play, or the first one if the track itself is yet to begin."""
+        first = self.queued[0] if self.queued and self.queued[0].record.ordinal == 0 else None
+        return [child for child in self.children if child.begun or (first and child is first.branch)]
+
+    def first_items(self) -> list[Item]:
+        """Return those that it will begin with."""
+        return self.queued[:1]
+
+    def present_path(self) -> Path | None:
+        """Return the sound that it plays now or next, or else its container."""
+        return self.path
+
     def sounding(self) -> list[Item]:
         """Return the sounds that play, oldest first, or else the one that will be first."""
         items = [item for item in self.items.values() if item.begun]
@@ -208,7 +225,7 @@ class Track:
 
     def stop(self, fade: Fade, frame: int = 0) -> None:
         self.is_stopped = True
-        self._fade(Op.STOP, self.record, fade, frame)
+        self._fade(_STOP, self.record, fade, frame)
         if frame <= self.stage.syncs.now:
             self.take_back()
 
@@ -277,6 +294,10 @@ class OpenTrack(Track):
         for part in self.family():
             if part.follows_groups:
                 self.stage.listening.pop(part, None)
+
+    def present_path(self) -> Path | None:
+        sounds = [item.sound for item in self.sounding()[-1:] or self.queued[:1]]
+        return (sounds and sounds[0]) or self.path
 
     def release(self) -> None:
         # A branch whose turn never came does not know that it is over, and obeys commands for its queue.

@@ -123,6 +123,9 @@ class Score(OpenTrack):
             return None
         return info_of(passage.chart, passage.count, time - passage.origin)
 
+    def present_path(self) -> Path:
+        return self.present_paths()[0]
+
     def present_paths(self) -> list[Path]:
         """Return the sounds of the present segment, or else what stands for it."""
         passage = self._timeline.present(self._moment().now)
