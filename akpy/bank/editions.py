@@ -13,6 +13,10 @@ from akpy.model.project import INIT_BANK, Bank, Init
 
 T = TypeVar("T")
 
+#: A build writes into a folder of this name among the banks. While it swaps, that holds `SWAPPING`.
+STAGING_PREFIX = ".akpy-build-"
+SWAPPING = "old"
+
 Resident = MutableMapping[bytes, NDArray[Any]]
 
 
@@ -25,14 +29,19 @@ class Edition(Protocol):
 
 
 class Folder:
-    """Built banks, as they are on disk when each is read."""
+    """Built banks, as they are on disk when each is read. A swap that was cut short does not count."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path)
-        self.init = read_init(bank_path(self.path, INIT_BANK))
+        self._folders = *self.path.glob(f"{STAGING_PREFIX}*/{SWAPPING}"), self.path
+        self.init = read_init(self._find(INIT_BANK))
 
     def read(self, name: str, resident: Resident, language: str | None = None) -> Bank:
-        return read_bank(bank_path(self.path, name), self.init, resident, language)
+        return read_bank(self._find(name), self.init, resident, language)
+
+    def _find(self, name: str) -> Path:
+        *old, present = (bank_path(folder, name) for folder in self._folders)
+        return next(filter(Path.exists, old), present)
 
 
 def bank_path(folder: Path, name: str) -> Path:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from akpy.bank.contents import Contents
 from akpy.bank.drafts import Draft, check_draft
-from akpy.bank.editions import Resident, bank_path, reusing_init
+from akpy.bank.editions import STAGING_PREFIX, SWAPPING, Resident, bank_path, reusing_init
 from akpy.bank.faults import REBUILD, blaming
 from akpy.bank.held import HeldFile, InHeldFile
 from akpy.bank.lookout import Stamp
@@ -23,10 +23,6 @@ from akpy.bank.watcher import UNFINISHED_SECONDS, Also, Attempt, OnAlsoChanged, 
 from akpy.model.collector import collector_paused
 from akpy.model.errors import AkError
 from akpy.model.project import INIT_BANK, Bank, Init
-
-#: A build writes into a folder of this name among the banks. While it swaps, that holds `SWAPPING`.
-STAGING_PREFIX = ".akpy-build-"
-SWAPPING = "old"
 
 _LONGEST_SWAP_SECONDS = 10  # after which the build is taken for killed
 _RETRY_SECONDS = 0.01

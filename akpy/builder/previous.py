@@ -1,10 +1,11 @@
-"""What the last build left in the output folder."""
+"""What the last finished build left in the output folder."""
 
 from collections.abc import Container
 from pathlib import Path
 
 from akpy.bank.editions import bank_path
 from akpy.bank.reader import Survey, read_init, survey
+from akpy.builder.staging import undo_killed_builds
 from akpy.builder.workers import in_parallel
 from akpy.model.errors import AkError
 from akpy.model.project import INIT_BANK, Init
@@ -12,6 +13,7 @@ from akpy.model.project import INIT_BANK, Init
 
 class PreviousBuild:
     def __init__(self, out: Path, init: Init | None = None, ignored: Container[str] = ()) -> None:
+        undo_killed_builds(out)
         """The banks that are `ignored` are not opened."""
         wanted = {bank_path(out, listing.name): listing.name for listing in init.banks} if init else {}
 

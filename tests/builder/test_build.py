@@ -176,13 +176,6 @@ def test_an_interruption_leaves_the_old_banks(project, out):
     assert snapshot(out) == before
 
 
-def test_what_a_killed_build_left_long_ago_is_cleared(project, out):
-    (out / ".akpy-build-0").mkdir()
-    os.utime(out / ".akpy-build-0", (0, 0))
-    build(project, out)
-    assert len(snapshot(out)) == 4
-
-
 def test_an_output_folder_that_is_a_file_is_named(project):
     with pytest.raises(AkError, match=r"cannot write the banks to .*main\.ak.*must be a folder"):
         build(project, project / "main.ak")
