@@ -17,6 +17,7 @@ from akpy.engine.streams.library import AudioLibrary
 from akpy.model.errors import AkError, nearest
 from akpy.model.events import Event, Play
 from akpy.model.ids import get_id
+from akpy.model.interrupts import Uninterrupted
 from akpy.model.objects import is_named
 from akpy.model.project import INIT_BANK
 from akpy.model.syncs import StateGroup, SwitchGroup
@@ -151,7 +152,7 @@ class Catalog:
 
     def add(self, reading: Reading) -> None:
         name = reading.bank.bank.name
-        with self._lock:
+        with self._lock, Uninterrupted():
             if reading.edition is not self._edition and self._listings.get(name):
                 reading = self._read(self._edition, name, reading.language)
             if reading.edition is self._edition and name not in self.banks:
@@ -215,9 +216,10 @@ class Catalog:
         return event.name
 
     def clear(self) -> None:
-        self.banks.clear()
-        self._readings.clear()
-        self._events.clear()
+        with self._lock:
+            self.banks.clear()
+            self._readings.clear()
+            self._events.clear()
 
     def bank_name(self, name: Name) -> str | None:
         """Return the declared name, or None for Init, which is always loaded."""

@@ -5,7 +5,7 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterator
 
-from akpy.engine.director import Command, Director
+from akpy.engine.director import CLOSED, Command, Director
 from akpy.model.errors import AkError
 
 MAX_WAITING = 1_000_000
@@ -49,6 +49,13 @@ class CommandQueue:
             if is_suspended != self.is_suspended:
                 self.is_suspended, self._waiting_since = is_suspended, None
                 switch_output()
+
+    def withdraw(self, command: Command) -> None:
+        """Refuse a post that another thread's `close` overtook, unless that is ending it with the rest."""
+        with self._director.lock:
+            if command in self.waiting.copy():
+                self.waiting.remove(command)
+                raise AkError(CLOSED)
 
     def refusal(self) -> AkError:
         """For a command that finds the queue full."""

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from akpy.engine import arguments
 from akpy.engine.catalog import Catalog, Name, Names
 from akpy.engine.commands import MAX_WAITING, CommandQueue
-from akpy.engine.director import Director
+from akpy.engine.director import CLOSED, Director
 from akpy.engine.emitters import Crowd
 from akpy.engine.scopes import Scope
 from akpy.engine.streams.loader import Loader
@@ -60,7 +60,7 @@ class Core:
 
     def check_open(self) -> None:
         if self.is_closed:
-            raise AkError("the engine is closed; make a new one")
+            raise AkError(CLOSED)
 
     def report(self, error: AkError) -> None:
         """Raise `error`, or hand it to the game's `on_error` if it has not had it before."""

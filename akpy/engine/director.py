@@ -38,6 +38,7 @@ from akpy.mixer.host import MixerHost
 from akpy.mixer.protocol import Op, Report
 from akpy.model.curves import Fade
 from akpy.model.errors import AkError
+from akpy.model.interrupts import Uninterrupted
 from akpy.model.modulators import ModulatorScope
 from akpy.model.project import Init
 from akpy.model.syncs import Parameter
@@ -50,6 +51,8 @@ Notices = Iterable[tuple[int, int, int, float]]
 
 MAX_GAME_OBJECTS = 100_000
 
+CLOSED = "the engine is closed; make a new one"
+
 _logger = logging.getLogger("akpy")
 
 
@@ -57,6 +60,7 @@ class Director:
     def __init__(self, mixer: MixerHost, space: Space, init: Init, seed: int, offline: bool) -> None:
         self.lock = threading.RLock()
         self.due: deque[Due] = deque()
+        self._is_abandoned = False
         self.mixer, self.space, self._offline = mixer, space, offline
         self.syncs = syncs = Syncs(mixer, space, init, seed)
         self.buses = Buses(syncs, init)
@@ -97,7 +101,9 @@ class Director:
 
     def direct(self, commands: Iterable[Command] = ()) -> None:
         """Read the mixer's notices, run `commands`, and commit all that follows as one batch."""
-        with self.lock:
+        with self.lock, Uninterrupted():
+            if self._is_abandoned:
+                return
             mixer = self.mixer
             if recorder := self.syncs.recorder:
                 recorder.take_turn(commands, self._offline)
@@ -146,16 +152,14 @@ class Director:
         frames, channels = samples.shape
         address = addressof(c_char.from_buffer(samples.data)) if frames else 0
         with self.lock:
+            if self._is_abandoned:
+                raise AkError(CLOSED)
             while frames:
                 # While a parameter glides, any block may change a switch that a track listens to.
                 is_unsettled = self.syncs.unsettled_until >= 0 and bool(self.stage.listening)
                 most = min(frames, state.unread or state.block_size) if is_unsettled else frames
                 if self.streams.is_busy:
-                    has_commands = mixer.has_staged
-                    self.streams.feed()
-                    recorder = self.syncs.recorder
-                    recorder.commit_between_turns(has_commands) if recorder else mixer.commit()
-                    mixer.drain()
+                    self._feed_streams()
                     most = min(most, OFFLINE_FRAMES)
                 if self.monitor.is_on:
                     most = min(most, self.monitor.keep_up())
@@ -165,19 +169,28 @@ class Director:
                 if is_unsettled or state.notices_staged != mixer.notices_read:
                     self.direct()
 
+    def _feed_streams(self) -> None:
+        mixer, recorder = self.mixer, self.syncs.recorder
+        with Uninterrupted():
+            has_commands = mixer.has_staged
+            self.streams.feed()
+            recorder.commit_between_turns(has_commands) if recorder else mixer.commit()
+            mixer.drain()
+
     def abandon(self, unrun: deque[Command]) -> None:
         """End every post, committed or not. Only once the mixer will never run again."""
         with self.lock:
+            self._is_abandoned = True
             recorder = self.syncs.recorder
             self.read_notices(recorder.counted() if recorder else self.mixer.notices())
             self.syncs.now = self.mixer.state.next_block
             for instance in list(self.stage.instances.values()):
                 if instance.root:
                     instance.root.notice(Report.ENDED, self.syncs.now, 0.0)
-            for method, arguments in list(unrun):
+            while unrun:
+                method, arguments = unrun.popleft()
                 if method == self.actions.post:
                     self.actions.abort(arguments[0])
-            unrun.clear()
             self.read_notices(())
             self.stage.graphs.posts.clear()
             self.streams.close()

@@ -36,6 +36,7 @@ from akpy.engine.stats import Stats, stats_of
 from akpy.engine.streams.loader import OnLoaded
 from akpy.mixer.host import MixerHost
 from akpy.model.errors import AkError
+from akpy.model.interrupts import Uninterrupted
 from akpy.model.project import Init
 from akpy.model.syncs import GroupKind
 
@@ -106,38 +107,40 @@ class Engine:
         director = _make_director(options, catalog.init)
         self._core = core = Core(catalog, director, offline, on_error)
         core.options = asdict(options)
-        if capture is not None:
-            # In case the rest fails.
-            failing = weakref.finalize(self._lifeline, Recorder(core, Path(capture)).close)
-        if language is not None:
-            self.set_language(language)
-        self._default = GameObject(core, "default", self._lifeline)
-        self.listener = Listener(core, director.space.listener)
+        # No thread or device may be started without the finalizer that ends it.
+        with Uninterrupted():
+            if capture is not None:
+                # In case the rest fails.
+                failing = weakref.finalize(self._lifeline, Recorder(core, Path(capture)).close)
+            if language is not None:
+                self.set_language(language)
+            self._default = GameObject(core, "default", self._lifeline)
+            self.listener = Listener(core, director.space.listener)
 
-        runner = None
-        self._output: OfflineOutput | DeviceOutput | SilentOutput
-        if offline:
-            self._output = OfflineOutput(director)
-        else:
-            try:
-                self._output = _open_output(core, device_options)
-            except AkError:
-                # Now, as the game may try again with the same file.
-                if recorder := director.syncs.recorder:
-                    recorder.close()
-                raise
-            runner = LiveRunner(director, self._output, core.queue.warn_if_forgotten)
-        core.reloader = Reloader(core, watcher) if watcher else None
-        self._shut_down = weakref.finalize(self._lifeline, _shut_down, core, runner)
-        if capture is not None:
-            failing.detach()
-        if runner:
-            # Registered after sounddevice's own handler, so that it runs while PortAudio is still there.
-            atexit.register(self._shut_down)
-        if allow_studio:
-            from akpy.engine.link.server import Link
+            runner = None
+            self._output: OfflineOutput | DeviceOutput | SilentOutput
+            if offline:
+                self._output = OfflineOutput(director)
+            else:
+                try:
+                    self._output = _open_output(core, device_options)
+                except AkError:
+                    # Now, as the game may try again with the same file.
+                    if recorder := director.syncs.recorder:
+                        recorder.close()
+                    raise
+                runner = LiveRunner(director, self._output, core.queue.warn_if_forgotten)
+            core.reloader = Reloader(core, watcher) if watcher else None
+            self._shut_down = weakref.finalize(self._lifeline, _shut_down, core, runner)
+            if capture is not None:
+                failing.detach()
+            if runner:
+                # Registered after sounddevice's own handler, so that it runs while PortAudio is still there.
+                atexit.register(self._shut_down)
+            if allow_studio:
+                from akpy.engine.link.server import Link
 
-            core.link = Link(core, Path(banks))
+                core.link = Link(core, Path(banks))
 
     def __enter__(self) -> Self:
         return self
@@ -148,8 +151,9 @@ class Engine:
     def close(self) -> None:
         """Stop all sound and free the device. Posts that were playing get their `on_end`."""
         if not self._core.is_closed:
-            self._shut_down()
-            atexit.unregister(self._shut_down)
+            with Uninterrupted():
+                self._shut_down()
+                atexit.unregister(self._shut_down)
             self._core.run_callbacks()
 
     @property
@@ -199,9 +203,10 @@ class Engine:
         """Queue the stop of all that the bank's events play. They cannot be posted from here on."""
         self._core.check_open()
         try:
-            self._core.loader.cancel(name)
-            if unloaded := self._core.catalog.unload(name):
-                self._core.send(self._core.director.unload, *unloaded)
+            with Uninterrupted():
+                self._core.loader.cancel(name)
+                if unloaded := self._core.catalog.unload(name):
+                    self._core.send(self._core.director.unload, *unloaded)
         except UnknownNameError as error:
             self._core.report(error)
 

@@ -104,7 +104,10 @@ class GameObject(Placed):
         instance.place, instance.sources, instance.inputs = place, clips, values
         if on_music:
             instance.on_music = on_music
-        core.queue.waiting.append((core.director.actions.post, (instance, frame, after and after._instance)))
+        command = core.director.actions.post, (instance, frame, after and after._instance)
+        core.queue.waiting.append(command)
+        if core.is_closed:
+            core.queue.withdraw(command)
         return Playing(core, instance, self._owner)
 
     def _refuse_post(self, error: AkError, on_end: Callable[[EndInfo], object] | None) -> Playing:

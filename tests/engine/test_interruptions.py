@@ -1,6 +1,7 @@
 """Ctrl-C, at every kind of moment at which Python can deliver it."""
 
 import gc
+import inspect
 import signal
 import sys
 import threading
@@ -46,8 +47,10 @@ def ctrl_c_at(moment):
 
     def count(frame, event, argument):
         # The close of a generator also counts as a call, but nothing could be raised from it.
-        is_generator = frame.f_code.co_flags & 0x20
+        is_generator = frame.f_code.co_flags & inspect.CO_GENERATOR
         is_moment = event == "c_return" or (event == "call" and not is_generator)
+        # Ctrl-C just before a callback is as Ctrl-C within it: that one is lost.
+        is_moment &= frame.f_code.co_name != "run_callbacks"
         if is_moment and frame.f_globals.get("__name__", "").startswith("akpy."):
             seen["moments"] += 1
             if seen["moments"] == moment:

@@ -10,8 +10,8 @@ import pytest
 
 import akpy
 from benchmarks.remains import remains
-from tests.device.listening import run_until
 from benchmarks.sink import wait_until
+from tests.device.listening import run_until
 from tests.rig import build_project, noise, open_engine
 
 TEXT = """
@@ -130,7 +130,11 @@ def test_a_call_that_races_with_close_is_refused_or_gets_its_callback(banks, opt
 )
 def test_a_call_is_refused_if_the_engine_closes_just_after_it_has_looked(banks, call):
     def close_on_the_way(frame, event, argument):
-        if event == "call" and frame.f_code.co_qualname in ("Instance.__init__", "Loader.start", "Director.render"):
+        if event == "call" and frame.f_code.co_qualname in (
+            "Instance.__init__",
+            "Loader.start",
+            "Director.render",
+        ):
             sys.setprofile(None)
             closer.start()
             closer.join()

@@ -7,9 +7,10 @@ from collections.abc import Callable
 
 from akpy.engine.callbacks import LoadInfo
 from akpy.engine.catalog import Catalog, Name, Reading, UnknownNameError
-from akpy.engine.director import Director
+from akpy.engine.director import CLOSED, Director
 from akpy.engine.streams.workers import Workers
 from akpy.model.errors import AkError
+from akpy.model.interrupts import Uninterrupted
 from akpy.model.project import INIT_BANK
 
 OnLoaded = Callable[[LoadInfo], object]
@@ -36,11 +37,14 @@ class Loader:
         self._catalog, self._director = catalog, director
         self._workers = Workers("akpy loader", threads=1)
         self._lock = threading.RLock()
+        self._is_closed = False
         self.pending: deque[_Load] = deque()
 
     def start(self, name: Name, on_loaded: OnLoaded) -> None:
         load = _Load(self._catalog.bank_name(name) or INIT_BANK, on_loaded)
-        with self._lock:
+        with self._lock, Uninterrupted():
+            if self._is_closed:
+                raise AkError(CLOSED)
             self.pending.append(load)
             self._workers.submit(0, functools.partial(self._read, load, self._catalog.language))
 
@@ -59,7 +63,7 @@ class Loader:
 
     def finish(self, wait: bool) -> None:
         """Add the banks that have been read, in the order of their calls, and make their callbacks due."""
-        with self._lock:
+        with self._lock, Uninterrupted():
             while self.pending:
                 load = self.pending[0]
                 if not load.cancellation and not load.is_read.wait(None if wait else 0):
@@ -76,9 +80,11 @@ class Loader:
                 self._director.due.append((load.on_loaded, info))
 
     def close(self) -> None:
-        for load in list(self.pending):
-            closed = f"the engine was closed before the bank {load.name!r} had loaded"
-            load.cancellation = load.cancellation or closed
+        with self._lock:
+            self._is_closed = True
+            for load in self.pending.copy():
+                closed = f"the engine was closed before the bank {load.name!r} had loaded"
+                load.cancellation = load.cancellation or closed
         self._workers.close()
         self.finish(wait=False)
 
