@@ -1,14 +1,21 @@
 """The queue between the game's calls and the director."""
 
+import itertools
 import threading
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterator
 
 from akpy.engine.director import CLOSED, Command, Director
+from akpy.model.collector import collector_paused
 from akpy.model.errors import AkError
+from akpy.model.interrupts import Uninterrupted
 
 MAX_WAITING = 1_000_000
+
+#: Within so many commands the collector would run again and again. It would soon take their posts for old,
+#: and each time that the old have grown by a quarter, it searches all the game's objects.
+_LARGE_BATCH = 100
 
 
 class CommandQueue:
@@ -28,9 +35,13 @@ class CommandQueue:
         with self._director.lock:
             if self.pauses or self.is_suspended:
                 self._director.direct()
-            else:
-                self._waiting_since = None
-                self._director.direct(self._take(count) if (count := len(self.waiting)) else ())
+                return
+            self._waiting_since, count = None, len(self.waiting)
+            if count < _LARGE_BATCH:
+                self._director.direct(self._take(count) if count else ())
+                return
+            with Uninterrupted(), collector_paused():
+                self._director.direct(self._take(count))
 
     def pause(self) -> None:
         with self._director.lock:
@@ -81,5 +92,4 @@ class CommandQueue:
             warnings.warn(message, RuntimeWarning, stacklevel=3 if is_game else 1)
 
     def _take(self, count: int) -> Iterator[Command]:
-        for _ in range(count):
-            yield self.waiting.popleft()
+        return itertools.starmap(self.waiting.popleft, itertools.repeat((), count))

@@ -52,7 +52,8 @@ class Core:
         self._reported: set[str] = set()
 
     def send(self, method: Callable[..., None], *values: Any) -> None:
-        self.check_open()
+        if self.is_closed:
+            raise AkError(CLOSED)
         if len(self.queue.waiting) < MAX_WAITING:
             self.queue.waiting.append((method, values))
         else:

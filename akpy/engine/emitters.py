@@ -161,8 +161,8 @@ class Space:
         return np.ascontiguousarray(rows / np.linalg.norm(rows, axis=1, keepdims=True))
 
     def move(self, emitter: Emitter, place: Vector) -> None:
-        metres = place if self._is_native else self.to_metres(place)
-        self._mixer.send_place(emitter.record, *metres)
+        x, y, z = metres = place if self._is_native else self.to_metres(place)
+        self._mixer.send_place(emitter.record, x, y, z)
         if self.is_measured:
             emitter.committed.put_alone(metres)
 

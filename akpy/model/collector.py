@@ -7,11 +7,13 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Loading makes no garbage that has cycles, and searching for them takes long."""
-    was_enabled = gc.isenabled()
+    """For work that makes no garbage with cycles, as searching for them takes long."""
+    if not gc.isenabled():
+        # Whoever turned it off, maybe on another thread, turns it on again.
+        yield
+        return
     gc.disable()
     try:
         yield
     finally:
-        if was_enabled:
-            gc.enable()
+        gc.enable()

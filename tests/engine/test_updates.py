@@ -1,5 +1,6 @@
 """When commands take effect, and what happens if the director fails."""
 
+import gc
 import warnings
 
 import numpy as np
@@ -39,6 +40,20 @@ def test_commands_wait_for_update_and_then_for_the_first_block_not_yet_mixed(eng
 def test_render_gives_any_count_of_frames(make_engine, frames):
     samples = make_engine(TEXT, **steps(100), channels=2).render(np.int64(frames))
     assert (samples.shape, samples.dtype) == ((frames, 2), np.float32)
+
+
+@pytest.mark.parametrize("is_enabled", [True, False])
+def test_a_large_batch_holds_the_collector_off_and_leaves_it_as_it_was(engine, monkeypatch, is_enabled):
+    seen, path_to = set(), LoadedBank.path_to
+    monkeypatch.setattr(LoadedBank, "path_to", lambda *given: seen.add(gc.isenabled()) or path_to(*given))
+    for _ in range(200):
+        engine.post_event("a")
+    try:
+        gc.enable() if is_enabled else gc.disable()
+        engine.update()
+        assert (seen, gc.isenabled()) == ({False}, is_enabled)
+    finally:
+        gc.enable()
 
 
 def test_a_pause_of_updates_commits_then_holds_and_nests(engine):
