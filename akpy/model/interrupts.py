@@ -1,6 +1,11 @@
-"""Keeps Ctrl-C out of work that must not be left half done."""
+"""Keeps Ctrl-C out of work that must not be left half done, and sees that it is never lost."""
 
+import _thread
 import importlib
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from signal import SIGINT
 from typing import Any
 
@@ -34,3 +39,21 @@ class Uninterrupted:
             _signal.signal(SIGINT, self._handler)
             if self._pending:
                 self._handler(*self._pending)
+
+
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """Python drops a Ctrl-C that meets a `__del__`, and a compiler runs many. Within this, it comes again."""
+
+    def repeat(unraisable: Any) -> None:
+        if isinstance(unraisable.exc_value, KeyboardInterrupt):
+            # Later, as it would be dropped in this hook too.
+            threading.Timer(0.05, _thread.interrupt_main).start()
+        else:
+            hook(unraisable)
+
+    hook, sys.unraisablehook = sys.unraisablehook, repeat
+    try:
+        yield
+    finally:
+        sys.unraisablehook = hook

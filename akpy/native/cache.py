@@ -21,6 +21,7 @@ from attrs import frozen
 
 from akpy.model.collector import collector_paused
 from akpy.model.errors import AkError
+from akpy.model.interrupts import interruptible
 from akpy.native import processors
 from akpy.native.folder import cache_folder
 from akpy.native.processors import Processor, processor
@@ -69,7 +70,7 @@ class Unit:
             if code := _unkept.get(path) or read_code(path):
                 return code
             # numba makes millions of objects, and collecting among them takes a fifth of the time.
-            with collector_paused():
+            with collector_paused(), interruptible():
                 code = self.compile(target)
             self._keep(path, code)
             return code

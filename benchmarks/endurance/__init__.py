@@ -3,6 +3,7 @@
 `AKPY_ENDURANCE_MINUTES` and `AKPY_ENDURANCE_SEED` choose another run.
 """
 
+import contextlib
 import os
 import sys
 import tempfile
@@ -12,6 +13,7 @@ from pathlib import Path
 from benchmarks.endurance.run import EDITIONS, FEATURES, Run
 from benchmarks.figures import Figure
 from benchmarks.remains import footprint
+from benchmarks.sink import wait_until
 
 ROUNDS, WARM_UP_ROUNDS = 12, 3
 
@@ -37,6 +39,9 @@ def endure(
         run.finish()
     counts, faults, played = run.counts, run.faults, run.seconds
     del run
+    # The watcher's threads are told to end, and not waited for.
+    with contextlib.suppress(TimeoutError):
+        wait_until(lambda: footprint().threads <= before.threads, "the threads to end", 1)
     warm, last, after = footprints[warm_up - 1], footprints[-1], footprint()
 
     yield Figure("audio from each of the two engines", played / 60, "minutes")

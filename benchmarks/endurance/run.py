@@ -127,7 +127,8 @@ class Run(logging.Handler):
             end = start + (until - start) * scene / editions
             while self.seconds < end:
                 self._play_scene(game, show, min(self.seconds + dice.uniform(5, 30), end))
-            self._reload(scene % editions)
+            if editions > 1:
+                self._reload(scene % editions)
         player.end()
 
     def finish(self) -> None:

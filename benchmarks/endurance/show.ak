@@ -11,7 +11,7 @@ segment intro "a.wav" { entry = 20 ms, exit = 170 ms, cue x = 100 ms }
 segment verse "long.wav" { exit = 2 s, cue x = 1.5 s, codec = flac, stream = true }
 segment chorus {
     exit = 700 ms, cue x = 333 ms
-    switch track by place { case cave: "long.wav", at = next_beat, fade_in = 30 ms, fade_out = 80 ms }
+    switch track by place { case cave: "long.wav", else: nothing, at = next_beat, fade_out = 80 ms }
     random track { "a.wav", "b.wav" { at = 99 ms, volume over time { 0 s: -9 dB, 1 s: 0 dB } }, nothing }
 }
 segment bridge "b.wav" { entry = 20 ms, exit = 100 ms }
@@ -96,8 +96,14 @@ character kid {
         |      | walk | run  |
         | any  | step | step |
     }
-    animation walk { frames = 30, loop = true, wet = true, 0: footstep walk { foot = right }, 15: footstep walk { foot = left } }
-    animation run { frames = 20, loop = true, wet = true, 0: footstep run { foot = right }, 10: footstep run { foot = left } }
+    animation walk {
+        frames = 30, loop = true, wet = true
+        0: footstep walk { foot = right }, 15: footstep walk { foot = left }
+    }
+    animation run {
+        frames = 20, loop = true, wet = true
+        0: footstep run { foot = right }, 10: footstep run { foot = left }
+    }
     box field { x = 0 m .. 20 m, emotion = frantic, kill_delay = 1 s }
     state_machine nerve {
         state calm { on scare: scared }

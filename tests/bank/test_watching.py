@@ -68,8 +68,9 @@ def test_no_edition_comes_from_the_middle_of_a_swap(watcher, project, out, monke
 
     def slowly(source, target):
         replace(source, target)
-        swapped.append(target.name)
-        stays_quiet(watcher)
+        if target.parent == out:
+            swapped.append(target.name)
+            stays_quiet(watcher)
 
     (project / "audio/step.wav").write_bytes(wav(OTHER))
     monkeypatch.setattr(Path, "replace", slowly)

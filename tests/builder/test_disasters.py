@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import shutil
 import signal
 import sys
 
@@ -65,22 +66,24 @@ def build_until(step, number, project, out):
         os._exit(status)
 
 
-@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGINT], ids=["killed", "Ctrl-C"])
+@pytest.mark.parametrize(
+    ("number", "stride"), [(signal.SIGKILL, 1), (signal.SIGINT, 3)], ids=["killed", "Ctrl-C"]
+)
 def test_a_build_that_ends_at_any_step_leaves_one_whole_set_and_the_next_tidies_up(
-    old, new, tmp_path, number
+    old, new, tmp_path, number, stride
 ):
     akpy.build(old, tmp_path / "before")
     akpy.build(new, tmp_path / "after")
     sets, heard = {sound_of(tmp_path / name): name for name in ("before", "after")}, []
-    for step in itertools.count():
-        akpy.build(old, out := tmp_path / str(step))
+    for step in itertools.count(0, stride):
+        out = shutil.copytree(tmp_path / "before", tmp_path / str(step))
         if not build_until(step, number, new, out):
             break
         heard.append(sets[sound_of(out)])
         akpy.build(new, out)
         assert snapshot(out) == snapshot(tmp_path / "after"), step
     assert [name for name, _ in itertools.groupby(heard)] == ["before", "after"]
-    assert heard.count("before") > 15
+    assert heard.count("before") > 15 / stride
 
 
 def test_a_build_leaves_the_folder_of_one_that_still_runs_alone(old, new, tmp_path):

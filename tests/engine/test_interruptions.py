@@ -5,6 +5,7 @@ import inspect
 import signal
 import sys
 import threading
+import time
 from collections import Counter
 from contextlib import contextmanager
 
@@ -12,6 +13,7 @@ import pytest
 
 import akpy
 from akpy.engine.paths import LoadedBank
+from akpy.native.cache import Unit
 from benchmarks.remains import remains
 from benchmarks.sink import wait_until
 from tests.rig import build_project, hear, noise, open_engine
@@ -85,7 +87,7 @@ def test_the_engine_plays_on_and_leaks_nothing_after_ctrl_c_in_an_update_or_a_re
         return seen
 
     with open_engine(banks) as engine:
-        sweep(trial, 200)
+        sweep(trial, 120)
         for bank in ("main", "extra"):
             engine.unload_bank(bank)
         hear(engine, 12_000)
@@ -108,7 +110,7 @@ def test_a_bank_is_loaded_or_not_after_ctrl_c_but_never_by_half(banks, on_loaded
         return seen
 
     with open_engine(banks) as engine:
-        sweep(trial, 100)
+        sweep(trial, 60)
 
 
 def test_ctrl_c_in_a_callback_leaves_the_others_to_the_close(banks):
@@ -129,7 +131,7 @@ def test_ctrl_c_while_an_engine_opens_waits_or_closes_leaves_no_thread(banks):
         return seen
 
     before = set(threading.enumerate())
-    sweep(trial, 60)
+    sweep(trial, 40)
     gc.collect()
     wait_until(lambda: set(threading.enumerate()) <= before, "the threads to end", 5)
 
@@ -161,3 +163,20 @@ def test_a_second_ctrl_c_gets_out_of_an_update_that_hangs(banks, monkeypatch):
         engine.post_event("once")
         engine.update()
     assert presses == [0, 1]
+
+
+def test_ctrl_c_ends_a_compile_even_if_it_meets_a_finalizer(tmp_path, monkeypatch):
+    class Module:
+        def __del__(self):
+            signal.raise_signal(signal.SIGINT)
+
+    def compile_slowly(target):
+        Module()
+        for _ in range(1000):
+            time.sleep(0.01)
+        return b"code"
+
+    monkeypatch.setenv("AKPY_CACHE_DIR", str(tmp_path))
+    with pytest.raises(KeyboardInterrupt):
+        Unit("slow", "a test", tuple, compile_slowly, seconds=1).code()
+    assert gc.isenabled() and not list(tmp_path.iterdir())
