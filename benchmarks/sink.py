@@ -1,6 +1,7 @@
 """A real sound server: a private PulseAudio with a null sink, and a recorder on it."""
 
 import ctypes.util
+import functools
 import os
 import shutil
 import subprocess
@@ -101,17 +102,9 @@ class Sink:
     def recording(self, name: str = "test") -> Iterator[Callable[[], NDArray[np.float32]]]:
         """Give a function that returns, once the block is over, all that was played within it."""
         path = self._folder / f"{name}.raw"
-        options = [
-            f"--device={name}.monitor",
-            *(f"--{word}" for word in self._format.replace("_", "-").split()),
-        ]
         channels, frame_bytes = self._channels, 4 * self._channels
         with path.open("wb") as file:
-            recorder = subprocess.Popen(
-                ["parec", "--raw", "--latency-msec=20", *options],
-                stdout=file,
-                env=os.environ | self.environment,
-            )
+            recorder = self._record(name, 20, file.fileno())
         try:
             wait_until(lambda: path.stat().st_size, "the recording to start")
             yield lambda: np.fromfile(path, "<f4", path.stat().st_size // frame_bytes * channels).reshape(
@@ -122,6 +115,24 @@ class Sink:
         finally:
             recorder.terminate()
             recorder.wait()
+
+    @contextmanager
+    def listening(self) -> Iterator[Callable[[], bytes]]:
+        """Give a function that waits for what is played next. It comes a millisecond at a time."""
+        with self._record("test", 1, subprocess.PIPE) as recorder:
+            assert recorder.stdout
+            try:
+                yield functools.partial(os.read, recorder.stdout.fileno(), 1 << 16)
+            finally:
+                recorder.kill()
+
+    def _record(self, name: str, milliseconds: int, output: int) -> subprocess.Popen[bytes]:
+        options = [f"--{word}" for word in self._format.replace("_", "-").split()]
+        return subprocess.Popen(
+            ["parec", "--raw", f"--latency-msec={milliseconds}", f"--device={name}.monitor", *options],
+            stdout=output,
+            env=os.environ | self.environment,
+        )
 
 
 @contextmanager
