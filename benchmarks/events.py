@@ -2,7 +2,7 @@
 
 import statistics
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import akpy
 from benchmarks.figures import Figure
@@ -54,9 +54,11 @@ def measure() -> Iterator[Figure]:
         )
 
 
-def _post_a_frame(objects: list[akpy.GameObject], on_end: object = None) -> None:
+def _post_a_frame(
+    objects: list[akpy.GameObject], on_end: Callable[[akpy.EndInfo], object] | None = None
+) -> None:
     for index in range(TARGET_RATE // FRAME_RATE):
-        objects[index % GAME_OBJECTS].post_event("step", on_end=on_end)  # type: ignore[arg-type]
+        objects[index % GAME_OBJECTS].post_event("step", on_end=on_end)
 
 
 def _prepare(engine: akpy.Engine) -> list[akpy.GameObject]:
@@ -90,11 +92,11 @@ def _play_offline(engine: akpy.Engine) -> tuple[float, float, float]:
 def _play_live(engine: akpy.Engine) -> tuple[float, float]:
     """Return the share of the posts that were mixed to their end, and how far the game fell behind."""
     objects = _prepare(engine)
-    ends: list[akpy.EndInfo] = []
+    ends: set[int] = set()
     start, virtual = time.perf_counter(), 0
     for frame in range(SECONDS * FRAME_RATE):
         time.sleep(max(start + frame / FRAME_RATE - time.perf_counter(), 0))
-        _post_a_frame(objects, ends.append)
+        _post_a_frame(objects, lambda info: ends.add(info.playing_id))
         engine.update()
         virtual += engine.stats().virtual_voices
     late = max(time.perf_counter() - start - SECONDS, 0)
