@@ -1,6 +1,6 @@
 """The dearest blocks beside OpenAL Soft's, since one late block is a dropout however good the mean is.
 
-Only what an audio thread would do is timed: for akpy, running the commands and mixing.
+Only the CPU time of what an audio thread would do counts: for akpy, running the commands and mixing.
 """
 
 import time
@@ -55,7 +55,7 @@ def measure() -> Iterator[Figure]:
 
 
 def _figures(name: str, takes: NDArray[np.float64], most: float) -> Iterator[Figure]:
-    # A block's work is the same in each take, so its median leaves out what the system did meanwhile.
+    # A block's work is the same in each take, so its median leaves out the system's interrupts.
     usual = np.median(takes, axis=0)
     yield Figure(f"{name}: the mean block", takes.mean(), "µs")
     yield Figure(f"{name}: the 99.9th percentile", float(np.percentile(takes, 99.9)), "µs", at_most=most)
@@ -67,8 +67,8 @@ def _figures(name: str, takes: NDArray[np.float64], most: float) -> Iterator[Fig
 
 def _akpy_takes(loops: Loops) -> Iterator[list[float]]:
     library, watch = load_library(), _Stopwatch()
-    entries = {name: watch.timing(getattr(library, name)) for name in ("drain", "render")}
-    with loops.engine() as engine, mock.patch.multiple(library, **entries):
+    drain, render = watch.timing(library.drain), watch.timing(library.render)
+    with loops.engine() as engine, mock.patch.multiple(library, drain=drain, render=render):
 
         def block() -> float:
             engine.render(BLOCK)

@@ -58,7 +58,7 @@ def _delays(sink: Sink, player: str, banks: Path, latency: float) -> NDArray[np.
         updates = [float(line) for line in game.communicate()[0].split()]
     if not len(updates) == len(arrivals) - 1 == POSTS:
         raise RuntimeError(f"{len(updates)} ticks were posted, and {len(arrivals) - 1} were heard")
-    return np.array(arrivals[1:]) - np.array(updates)
+    return np.array([arrival - update for update, arrival in zip(updates, arrivals[1:], strict=True)])
 
 
 def _send_ticks(tick: Callable[[], object]) -> None:

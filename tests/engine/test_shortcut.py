@@ -51,7 +51,9 @@ def test_a_16_bit_sound_gives_the_samples_of_its_float_copy(both_ways, propertie
     assert_same(*(play(engine, 14_000) for engine in both_ways(properties, source_channels)))
 
 
-@pytest.mark.parametrize("options", [{"channels": 1}, {"channels": 6}, {"block_size": 48}])
+@pytest.mark.parametrize(
+    "options", [{"channels": 1}, {"channels": 6, "source_channels": 6}, {"block_size": 48}]
+)
 def test_so_it_does_with_any_output(both_ways, options):
     assert_same(*(play(engine, 4000) for engine in both_ways("pitch = 2 st", **options)))
 

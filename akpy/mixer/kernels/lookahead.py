@@ -39,7 +39,7 @@ def next_awake(mixer: Mixer, index: int) -> int:
 
 @kernel
 def voice_at(mixer: Mixer, index: int) -> Voice:
-    return mixer.roster[index].voice if index < mixer.seat_count else NULL  # type: ignore[no-any-return]
+    return mixer.roster[index].voice if index < mixer.seat_count else NULL
 
 
 @kernel
