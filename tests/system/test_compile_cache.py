@@ -27,11 +27,11 @@ engine.update()
 print(engine.render(1)[0, 0])
 """
 
-# The `akpy` command, which also looks into the code that it compiles.
+# The `akpy` command, which first compiles behind a loading screen, and looks into that code.
 AUDITED = """
 import gc, re
 gc.disable()
-import llvmlite.binding as llvm, numba, numpy as np
+import akpy, llvmlite.binding as llvm, numba, numpy as np
 from akpy.cli import main
 from akpy.mixer import compiler
 from akpy.mixer.compiler import C_LIBRARY, compile_module, foreign_calls
@@ -52,6 +52,11 @@ def audited(target):
     return module
 
 compiler.compile_module = audited
+fractions = []
+akpy.prepare(on_progress=fractions.append)
+# The longest stage is under a quarter of the work, so no load on the machine can make a larger step.
+assert (fractions[0], fractions[-1]) == (0, 1)
+assert 0 <= np.diff(fractions).min() and np.diff(fractions).max() < 0.25
 main()
 """
 
