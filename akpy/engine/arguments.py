@@ -76,7 +76,7 @@ def rows(value: Any, count: int, what: str) -> NDArray[np.float64]:
     """Return a copy of `count` positions, with three columns."""
     try:
         given = np.array(value, np.float64).reshape(-1, 3) if not count else np.array(value, np.float64)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         raise AkError(f"{what} must be an array of numbers, with a row for each object") from None
     if given.shape not in ((count, 2), (count, 3)):
         raise AkError(f"{what} must have the shape ({count}, 3) or ({count}, 2), not {given.shape}")

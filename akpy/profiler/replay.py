@@ -35,6 +35,9 @@ _OPTIONS = (
 #: In the last moments of a capture that is cut off, the mixer may have run commands that it does not hold.
 _UNSURE_SECONDS = 0.1
 
+#: More than any device's latency. Music is planned up to the lead, so a false one must not be vast.
+_LONGEST_LEAD_SECONDS = 10
+
 
 class Replay:
     """`banks` is by default the captured folder. With other banks or a `capture_to`, it is `calls_only`."""
@@ -172,10 +175,12 @@ class _Double:
             self._run_batch()
             return True
         is_same = len(self._notices) >= turn["notices"]
-        director.stage.alarm_lead = turn["lead"]
+        state = self._mixer.state
+        director.stage.alarm_lead = min(max(turn["lead"], 0), _LONGEST_LEAD_SECONDS * state.sample_rate)
         self._last_reading = min(self._read + turn["readings"], len(self._readings))
         syncs.peek = self._peek
-        director.take_turn(turn["frame"], self._take(turn["notices"]), caller.commands())
+        now = min(max(turn["frame"], 0), state.next_block)
+        director.take_turn(now, self._take(turn["notices"]), caller.commands())
         self._run_batch()
         is_same &= len(self._notices) >= turn["late_notices"]
         if self._was_offline:

@@ -85,7 +85,7 @@ class Caller:
             return make(row)
         except AkError as error:
             self.warn(f"{row['call']} is skipped: {error}")
-        except (LookupError, TypeError, ValueError, AttributeError):
+        except (LookupError, TypeError, ValueError, AttributeError, OverflowError):
             self.warn(f"{row['call']} is skipped where its arguments make no sense")
         return None
 

@@ -22,6 +22,9 @@ WORKER = "benchmarks.fuzzing.worker"
 
 _INPUTS_OF_A_WORKER = 10_000
 
+#: On a disk, writing an input takes a fifth of its time.
+_IN_MEMORY = "/dev/shm" if Path("/dev/shm").is_dir() else None
+
 
 class Outcome(Enum):
     ACCEPTED = "accepted"
@@ -62,7 +65,7 @@ def keep(target: str, folder: Path, number: int, scratch: Path, fault: str) -> N
 
 def _work(target: str, folder: Path, numbers: range, environment: dict[str, str]) -> list[Outcome]:
     """Go as far as one worker lives."""
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory(dir=_IN_MEMORY) as scratch:
         command = [sys.executable, "-m", WORKER, target, folder, numbers.start, numbers.stop, scratch]
         worker = subprocess.run(
             list(map(str, command)), env=environment, capture_output=True, text=True, errors="replace"

@@ -12,6 +12,7 @@ import akpy
 from akpy.graph.compiler.library import built_in_variants, code_of
 from akpy.mixer.native import load_library
 from akpy.mixer.sinc import sinc_tables
+from akpy.model.music import Segment
 from akpy.model.objects import Sound
 from akpy.model.project import Init
 
@@ -33,10 +34,12 @@ def play(rng: Random, banks: Path, *, turns: int = 4, capture: Path | None = Non
             engine.load_bank(listing.name)
         events = [name for listing in init.banks for name in listing.events]
         loaded = engine._core.catalog.banks.values()
-        sounds = (each for bank in loaded for each in bank.bank.objects.values() if isinstance(each, Sound))
+        objects = [each for bank in loaded for each in bank.bank.objects.values()]
+        sounds = (each for each in objects if isinstance(each, Sound))
         sources = {each.key: np.ones(50, np.int16) for each in sounds if not each.file} or None
         hero, posts = engine.game_object("hero"), []
-        longest = 20_000 if rng.random() < 0.1 else 1500
+        is_slow = rng.random() < (0.6 if any(isinstance(each, Segment) for each in objects) else 0.05)
+        longest = 40_000 if is_slow else 1500
         for turn in range(turns):
             for name in rng.sample(events, min(len(events), 1 if turn else 6)):
                 with suppress(akpy.AkError):

@@ -11,7 +11,7 @@ from akpy.model.objects import Group
 from benchmarks.fuzzing.wav import wav_file
 
 _ROOT = Path(__file__).parents[2]
-_LONGEST_TEXT = 1200
+_LONGEST_TEXT = 2000
 
 #: Four short files, and one of 12 s.
 AUDIO = {
@@ -24,6 +24,8 @@ AUDIO = {
 
 #: From a line that is not indented up to the next.
 _DECLARATION = re.compile(r"^\w.*(?:\n(?!\w).*)*", re.MULTILINE)
+#: How a sound comes to use each kind of declaration.
+_USES = {"bus": "bus =", "aux_bus": "send", "attenuation": "attenuation ="}
 _AUDIO_PATH = re.compile(r'"[^"\n]*\.(?:wav|flac|ogg|mp3|opus)"')
 
 
@@ -38,6 +40,8 @@ def small_projects(folder: Path, step: int) -> Iterator[str]:
     texts = list(dict.fromkeys(text for source in _sources() for text in _slices(source)))
     for number, text in list(enumerate(texts))[::step]:
         rng = Random(number)
+        for kind, name in re.findall(rf"\b({'|'.join(_USES)}) (\w+) {{", text) if '"' not in text else ():
+            text += f'sound in_{name} "a.wav" {{ loop = forever, {_USES[kind]} {name} }}\n'
         text = _AUDIO_PATH.sub(lambda _, rng=rng: f'"{rng.choice(list(AUDIO))}"', text)  # type: ignore[misc]
         if re.search("segment|trim|start_offset|loop_|stream", text):
             text = _AUDIO_PATH.sub('"long.wav"', text)

@@ -8,13 +8,17 @@ from typing import NamedTuple
 
 import akpy
 from akpy.builder import check
+from akpy.dsl import load_project
 from akpy.dsl.formatting import format_text
 from benchmarks.fuzzing import playing
 from benchmarks.fuzzing.mutating import FLOATS, INTEGERS, TEXTS, changed_bytes, changed_list, count_of_changes
 from benchmarks.fuzzing.projects import small_projects, write_audio
 
+#: Of the projects whose text has errors, so many have their audio checked too.
+_CHECKED_SHARE = 0.2
+
 #: Of the projects without errors, so many are also built and played.
-_PLAYED_SHARE = 0.05
+_PLAYED_SHARE = 0.15
 
 _PIECE = re.compile(r' *(?:"[^"\n]*"|`[^`\n]*`|-?\d+(?:\.\d+)?|\w+|\.\.|->|[<>=!]=|\S|\n)')
 _NUMBER = re.compile(r" *-?\d.*")
@@ -42,7 +46,7 @@ def seeds(folder: Path, step: int) -> Seeds:
 
 
 def attempt(rng: Random, seeds: Seeds, folder: Path) -> bool:
-    text = rng.choice(seeds.texts)
+    text = min(rng.choices(seeds.texts, k=rng.choice((1, 2, 3))), key=len)
     for _ in range(count_of_changes(rng)):
         text = _changed(rng, text, seeds)
     data = text.encode("utf-16" if rng.random() < 0.01 else "utf-8", "surrogatepass")
@@ -50,7 +54,9 @@ def attempt(rng: Random, seeds: Seeds, folder: Path) -> bool:
         write_audio(folder)
     (folder / "main.ak").write_bytes(changed_bytes(rng, data) if rng.random() < 0.05 else data)
 
-    diagnostics = check(folder)
+    diagnostics = load_project(folder).diagnostics
+    if rng.random() < _CHECKED_SHARE or all(each.severity != "error" for each in diagnostics):
+        diagnostics = check(folder)
     for each in diagnostics:
         assert each.place.column <= len(each.place.text) + 1 and str(each).encode()
     with suppress(akpy.AkError):

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
-from akpy.mixer.records import Track
+from akpy.mixer.records import MAX_PACE, MIN_PACE, Track
 
 
 class Clock(NamedTuple):
@@ -22,6 +22,7 @@ class Clock(NamedTuple):
 
 
 _NOT_BEGUN = Clock(-math.inf, 0, 1.0, False)
+_FARTHEST, _SLACK_FRAMES = 2**60, 2**16
 
 
 def clock_of(track: Track) -> Clock:
@@ -34,5 +35,12 @@ def clock_of(track: Track) -> Clock:
 
 def peek_at_clock(track: Track, peek: Callable[[float], float]) -> Clock:
     """For a decision, and not only for the game to see."""
-    time, since, speed, frozen = map(peek, clock_of(track))
-    return Clock(time, int(since), speed, bool(frozen))
+    present = clock_of(track)
+    time, since, speed, frozen = map(peek, present)
+    # In a replay these come from a file, and planning up to a false time might never end.
+    is_possible = (
+        0 <= since <= present.since
+        and (time == -math.inf or -_FARTHEST <= time <= MAX_PACE * (since + _SLACK_FRAMES))
+        and MIN_PACE <= speed <= MAX_PACE
+    )
+    return Clock(time, int(since), speed, bool(frozen)) if is_possible else present
