@@ -13,8 +13,6 @@ from akpy.mixer.state import Strip, Voice
 class Footprint(NamedTuple):
     resident_bytes: int
     objects: int
-    threads: int
-    files: int
 
 
 def footprint() -> Footprint:
@@ -23,8 +21,18 @@ def footprint() -> Footprint:
     # Freed memory that the C library merely keeps at hand is no leak.
     ctypes.CDLL(None).malloc_trim(0)
     pages = int(Path("/proc/self/statm").read_text().split()[1])
-    threads, files = (len(list(Path("/proc/self", name).iterdir())) for name in ("task", "fd"))
-    return Footprint(pages * os.sysconf("SC_PAGE_SIZE"), len(gc.get_objects()), threads, files)
+    return Footprint(pages * os.sysconf("SC_PAGE_SIZE"), len(gc.get_objects()))
+
+
+def threads() -> set[Path]:
+    """Linux only. Native ones count too."""
+    return set(Path("/proc/self/task").iterdir())
+
+
+def open_files() -> set[tuple[str, Path]]:
+    """Linux only."""
+    links = Path("/proc/self/fd").iterdir()
+    return {(link.name, link.readlink()) for link in links if link.is_symlink()}
 
 
 def remains(engine: akpy.Engine) -> dict[str, int]:

@@ -4,6 +4,7 @@
 """
 
 import contextlib
+import gc
 import os
 import sys
 import tempfile
@@ -12,10 +13,12 @@ from pathlib import Path
 
 from benchmarks.endurance.run import EDITIONS, FEATURES, Run
 from benchmarks.figures import Figure
-from benchmarks.remains import footprint
+from benchmarks.remains import footprint, open_files, threads
 from benchmarks.sink import wait_until
 
 ROUNDS, WARM_UP_ROUNDS = 12, 3
+
+_LINGERING_SECONDS = 7
 
 
 def measure() -> Iterator[Figure]:
@@ -30,7 +33,7 @@ def endure(
     seconds: float, seed: int, rounds: int = ROUNDS, warm_up: int = WARM_UP_ROUNDS, editions: int = EDITIONS
 ) -> Iterator[Figure]:
     """Each round ends in the same state, so the footprints after two of them can be compared."""
-    before = footprint()
+    old_threads, old_files = threads(), open_files()
     with tempfile.TemporaryDirectory() as folder:
         run, footprints = Run(Path(folder), seed), []
         for number in range(1, rounds + 1):
@@ -39,10 +42,11 @@ def endure(
         run.finish()
     counts, faults, played = run.counts, run.faults, run.seconds
     del run
-    # The watcher's threads are told to end, and not waited for.
+    # A watcher's threads, and the keeper of mapped banks, end by themselves a little later.
     with contextlib.suppress(TimeoutError):
-        wait_until(lambda: footprint().threads <= before.threads, "the threads to end", 1)
-    warm, last, after = footprints[warm_up - 1], footprints[-1], footprint()
+        wait_until(lambda: threads() <= old_threads, "the threads to end", _LINGERING_SECONDS)
+    gc.collect()
+    warm, last = footprints[warm_up - 1], footprints[-1]
 
     yield Figure("audio from each of the two engines", played / 60, "minutes")
     yield Figure("posts", counts["posts"], "")
@@ -51,10 +55,8 @@ def endure(
         "growth from there: memory", (last.resident_bytes - warm.resident_bytes) / 1e6, "MB", at_most=5
     )
     yield Figure("growth from there: Python objects", last.objects - warm.objects, "", at_most=2000)
-    faults["left: threads"], faults["left: open files"] = (
-        after.threads - before.threads,
-        after.files - before.files,
-    )
+    faults["left: threads"] = len(threads() - old_threads)
+    faults["left: open files"] = len(open_files() - old_files)
     for name, count in faults.items():
         yield Figure(name, count, "", at_most=0)
     for name in FEATURES:

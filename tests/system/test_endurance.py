@@ -38,6 +38,7 @@ def test_the_run_finds_what_is_planted(monkeypatch, tmp_path):
 
     finish, render, kept, files, is_over = Instance.finish, akpy.Engine.render, [], [], threading.Event()
     thread = threading.Thread(target=is_over.wait, daemon=True)
+    monkeypatch.setattr("benchmarks.endurance._LINGERING_SECONDS", 0)
     monkeypatch.setattr(Instance, "finish", finish_and_leak)
     monkeypatch.setattr(akpy.Engine, "render", render_a_nan)
     figures = list(endure(3, seed=1, rounds=2, warm_up=1, editions=1))
