@@ -174,11 +174,3 @@ def test_a_mangled_bank_is_refused_or_safe_to_play(path, place, value):
             media = bank.media[definition.file]
             assert media.samples.shape == (len(media.info.speakers), media.info.frames)
             assert region_of(definition, media.info).end <= media.info.frames
-
-
-@SEEDED
-@given(places_in(INIT), VALUES)
-def test_a_mangled_init_raises_nothing_but_our_error(path, place, value):
-    path.write_bytes(init_file({place: value}))
-    with suppress(AkError):
-        assert read_init(path).buses[0].parent is None

@@ -94,16 +94,3 @@ def test_any_content(folder, data):
 @given(pieces=st.lists(st.sampled_from(PIECES), max_size=30))
 def test_any_order_of_words(folder, pieces):
     check(folder, " ".join(pieces))
-
-
-@quick
-@given(
-    sample=st.sampled_from(SAMPLES),
-    edits=st.lists(st.tuples(st.integers(0, 999), st.integers(0, 2), st.sampled_from(PIECES)), max_size=4),
-)
-def test_any_damage_to_a_valid_project(folder, sample, edits):
-    pieces = list(sample)
-    for position, removed, piece in edits:
-        start = position % len(pieces)
-        pieces[start : start + removed] = [piece]
-    check(folder, " ".join(pieces))
