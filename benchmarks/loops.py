@@ -80,7 +80,7 @@ class Loops:
 
 
 def costs(players: Sequence[tuple[Render, int]]) -> list[float]:
-    """Return the median cost of each renderer, which plays so many voices.
+    """Return the median CPU cost of each renderer, which plays so many voices.
 
     They take turns, so that a busy moment of the machine slows them all.
     """
@@ -89,7 +89,7 @@ def costs(players: Sequence[tuple[Render, int]]) -> list[float]:
 
 
 def _cost(render: Render, voices: int) -> float:
-    blocks = max(_VOICE_BLOCKS_PER_ROUND // voices, 25)
+    blocks = min(max(_VOICE_BLOCKS_PER_ROUND // voices, 25), 400)
     start = time.thread_time_ns()
     for _ in range(blocks):
         render(BLOCK)
