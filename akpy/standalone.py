@@ -4,16 +4,18 @@ import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from akpy.bank.editions import bank_path
+from akpy.bank.editions import Folder, holds_banks
 from akpy.bank.faults import blaming
-from akpy.bank.reader import check_belonging, read_head, read_init
+from akpy.bank.reader import check_place, read_head
 from akpy.graph.runner import GraphRunner
-from akpy.model.errors import AkError, ProjectError, nearest
+from akpy.model.errors import AkError, ProjectError, has_errors, nearest
 from akpy.model.graphs import Graph
 from akpy.model.objects import AudioObject
-from akpy.model.project import INIT_BANK, Init
+from akpy.model.project import Init
 
 __all__ = ["GraphRunner", "load_graph"]
+
+_MOST_LISTED = 20
 
 
 def load_graph(folder: str | os.PathLike[str], name: str, *, seed: int = 0, record: int = 0) -> GraphRunner:
@@ -23,29 +25,39 @@ def load_graph(folder: str | os.PathLike[str], name: str, *, seed: int = 0, reco
     """
     if not isinstance(folder, str | os.PathLike) or not isinstance(name, str):
         raise AkError(f"load_graph takes a folder and a graph's name, not {folder!r} and {name!r}")
-    path = Path(folder)
-    are_banks = bank_path(path, INIT_BANK).is_file()
-    init, objects = _from_banks(path) if are_banks else _from_project(path)
-    graphs = {key.lower(): each for key, each in objects.items() if isinstance(each, Graph)}
-    if name.lower() not in graphs:
-        hint = "; banks hold only the graphs that an event plays" if are_banks else ""
-        if close := nearest(name, graphs):
-            hint = f"; did you mean `{graphs[close].key}`?"
-        raise AkError(f"{path} has no graph `{name}`{hint}")
-    return GraphRunner(graphs[name.lower()], init, seed=seed, record=record)
+    return GraphRunner(*find_graph(Path(folder), name), seed=seed, record=record)
 
 
-def _from_banks(folder: Path) -> tuple[Init, Mapping[str, AudioObject]]:
-    init = read_init(bank_path(folder, INIT_BANK))
-    paths = (bank_path(folder, bank.name) for bank in init.banks)
+def find_graph(folder: Path, name: str) -> tuple[Graph, Init]:
+    """A graph from a bank is checked only when it is planned, so the nodes of the others are not needed."""
+    are_banks = holds_banks(folder)
+    init, objects = _from_banks(Folder(folder)) if are_banks else _from_project(folder)
+    found = next((each for key, each in objects.items() if key.lower() == name.lower()), None)
+    if isinstance(found, Graph):
+        return found, init
+    graphs = [key for key, each in objects.items() if isinstance(each, Graph)]
+    listed = ", ".join(graphs[:_MOST_LISTED]) + (", ..." if len(graphs) > _MOST_LISTED else "")
+    cure = f"name one of {listed}" if graphs else "there are no graphs here"
+    if found:
+        raise AkError(f"{name!r} is not a graph; {cure}")
+    if guess := nearest(name, graphs):
+        cure = f"did you mean {guess!r}?"
+    elif are_banks:
+        cure += " (banks hold only the graphs that an event plays)"
+    raise AkError(f"{folder} has no graph named {name!r}; {cure}")
+
+
+def _from_banks(banks: Folder) -> tuple[Init, Mapping[str, AudioObject]]:
+    init = banks.init
+    paths = (banks.path_of(bank.name) for bank in init.banks)
     # A game may have only some of its banks installed.
     return init, {each.key: each for path in paths if path.exists() for each in _objects_in(path, init)}
 
 
 def _objects_in(path: Path, init: Init) -> Iterator[AudioObject]:
     with blaming(path), path.open("rb") as file:
-        _, contents, table = read_head(file)
-        check_belonging(path, contents, table, init)
+        _, contents, _ = read_head(file)
+        check_place(path, contents, init)
     return iter(contents.objects)
 
 
@@ -53,6 +65,6 @@ def _from_project(folder: Path) -> tuple[Init, Mapping[str, AudioObject]]:
     from akpy.dsl import load_project  # a game that has banks needs no parser
 
     loaded = load_project(folder)
-    if any(diagnostic.severity == "error" for diagnostic in loaded.diagnostics):
+    if has_errors(loaded.diagnostics):
         raise ProjectError(loaded.diagnostics)
     return loaded.project.init, loaded.project.objects

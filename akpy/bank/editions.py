@@ -34,14 +34,20 @@ class Folder:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path)
         self._folders = *self.path.glob(f"{STAGING_PREFIX}*/{SWAPPING}"), self.path
-        self.init = read_init(self._find(INIT_BANK))
+        self.init = read_init(self.path_of(INIT_BANK))
 
     def read(self, name: str, resident: Resident, language: str | None = None) -> Bank:
-        return read_bank(self._find(name), self.init, resident, language)
+        return read_bank(self.path_of(name), self.init, resident, language)
 
-    def _find(self, name: str) -> Path:
+    def path_of(self, name: str) -> Path:
         *old, present = (bank_path(folder, name) for folder in self._folders)
         return next(filter(Path.exists, old), present)
+
+
+def holds_banks(folder: Path) -> bool:
+    """Tell built banks from a project, for the tools that take either. Sources win over banks beside them."""
+    inits = (any(folder.glob(f"{place}{INIT_BANK}.bnk")) for place in ("", f"{STAGING_PREFIX}*/{SWAPPING}/"))
+    return any(inits) and not any(folder.glob("*.ak"))
 
 
 def bank_path(folder: Path, name: str) -> Path:

@@ -17,8 +17,9 @@ from akpy.cli.inspect import inspect
 from akpy.cli.lsp import lsp
 from akpy.cli.new import new
 from akpy.cli.play import play
-from akpy.cli.project import build, check, report
+from akpy.cli.project import build, check
 from akpy.cli.studio import studio
+from akpy.cli.terminal import report
 from akpy.cli.wwise import import_wwise
 from akpy.model.errors import AkError, ProjectError
 

@@ -12,7 +12,7 @@ import numpy as np
 from attrs import field, frozen
 from numpy.typing import NDArray
 
-from akpy.bank import read_init
+from akpy.bank.editions import Folder
 from akpy.cli.material import load_event
 from akpy.cli.wavfile import write_wav
 from akpy.engine.callbacks import EndInfo, StartInfo
@@ -20,7 +20,7 @@ from akpy.engine.catalog import Names
 from akpy.engine.engine import Engine
 from akpy.engine.output.choice import DeviceError
 from akpy.model.errors import AkError
-from akpy.model.project import INIT_BANK, Init
+from akpy.model.project import Init
 
 _RATE = 48_000
 _CHANNELS = 2
@@ -74,7 +74,7 @@ class _Take:
         self._posts = 0
         self._ends: list[EndInfo] = []
         self._has_started = False
-        init = read_init(audition.banks / f"{INIT_BANK}.bnk")
+        init = Folder(audition.banks).init
         self._event = load_event(engine, init, audition.name)
         settled = engine.frame + math.ceil(_set_up(engine, init, audition) * _RATE)
         while engine.frame < settled:

@@ -2,7 +2,6 @@
 
 import json
 import math
-import sys
 from collections.abc import Generator, Iterable
 from contextlib import closing
 from pathlib import Path
@@ -11,6 +10,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from akpy.cli.nodes import nodes_option
+from akpy.cli.paths import PATH
+from akpy.cli.terminal import frame_progress
 from akpy.model.errors import AkError
 
 if TYPE_CHECKING:
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from akpy.profiler.analysis.tables import Table
     from akpy.profiler.replay import Replay, Samples
 
-_FILE = click.Path(path_type=Path, readable=False)
 
 _json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, with no list cut short.")
 _top_option = click.option(
@@ -33,7 +33,7 @@ def capture() -> None:
 
 
 @capture.command()
-@click.argument("path", metavar="F", type=_FILE)
+@click.argument("path", metavar="F", type=PATH)
 @_top_option
 @_json_option
 def report(path: Path, top: int, as_json: bool) -> None:
@@ -48,8 +48,8 @@ def report(path: Path, top: int, as_json: bool) -> None:
 
 
 @capture.command()
-@click.argument("a", type=_FILE)
-@click.argument("b", type=_FILE)
+@click.argument("a", type=PATH)
+@click.argument("b", type=PATH)
 @_top_option
 @_json_option
 def compare(a: Path, b: Path, top: int, as_json: bool) -> None:
@@ -68,15 +68,13 @@ def compare(a: Path, b: Path, top: int, as_json: bool) -> None:
 
 
 @capture.command()
-@click.argument("path", metavar="F", type=_FILE)
-@click.option("-o", "--out", metavar="OUT.wav", type=_FILE, required=True, help="The WAV file to write.")
-@click.option("--banks", metavar="DIR", type=_FILE, help="The banks to play, by default the captured folder.")
+@click.argument("path", metavar="F", type=PATH)
+@click.option("-o", "--out", metavar="OUT.wav", type=PATH, required=True, help="The WAV file to write.")
+@click.option("--banks", metavar="DIR", type=PATH, help="The banks to play, by default the captured folder.")
 @click.option(
     "--seconds", metavar="S", type=click.FloatRange(0, 1e9, min_open=True), help="Stop after S seconds."
 )
-@click.option(
-    "--capture", "again", metavar="F2", type=_FILE, help="Capture the replay, to compare it with F."
-)
+@click.option("--capture", "again", metavar="F2", type=PATH, help="Capture the replay, to compare it with F.")
 @nodes_option
 @click.option("--json", "as_json", is_flag=True, help="Print the outcome as JSON.")
 def replay(
@@ -115,16 +113,13 @@ def replay(
 
 
 def _rendered(run: "Replay", frames: int) -> "Generator[Samples, None, None]":
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
-        task = bar.add_task("Replaying", total=frames)
+    done = 0
+    with frame_progress("Replaying", frames) as progress:
         for block in run.render():
-            yield block[:frames]
-            bar.advance(task, len(block))
-            if (frames := frames - len(block)) < 0:
+            yield block[: frames - done]
+            if (done := done + len(block)) > frames:
                 return
+            progress(done)
 
 
 def _read(path: Path) -> "tuple[Run, Report]":

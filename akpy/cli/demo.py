@@ -12,7 +12,8 @@ from types import ModuleType
 import click
 
 from akpy.cli.cache import is_writable
-from akpy.cli.project import progress_bar
+from akpy.cli.paths import PATH, refuse_shared_file
+from akpy.cli.terminal import progress_bar
 from akpy.model.errors import AkError
 
 _NAMES = ["boy", "shockwave", "range"]
@@ -20,18 +21,16 @@ _NAMES = ["boy", "shockwave", "range"]
 #: The name under which `demos` is imported. The plain one may be another package's.
 _PACKAGE = "_akpy_demos"
 
-_FILE = click.Path(path_type=Path, readable=False)
-
 
 @click.command()
 @click.argument("name", metavar="NAME", type=click.Choice(_NAMES, case_sensitive=False))
-@click.option("--out", metavar="F.wav", type=_FILE, help="Write a WAV file, and use no device.")
-@click.option("--trace", metavar="F.json", type=_FILE, help="Write what happened, and when.")
+@click.option("--out", metavar="F.wav", type=PATH, help="Write a WAV file, and use no device.")
+@click.option("--trace", metavar="F.json", type=PATH, help="Write what happened, and when.")
 @click.option("--seed", metavar="N", type=int, help="Draw the same random choices every time.")
-@click.option("--plot", metavar="F.png", type=_FILE, help="Draw the run. Needs the extra `plot`.")
+@click.option("--plot", metavar="F.png", type=PATH, help="Draw the run. Needs the extra `plot`.")
 @click.option("--play", is_flag=True, help="Steer it in a window. Needs the extra `play`.")
 @click.option("--no-madder", is_flag=True, help="Run range with no reactions of its surroundings.")
-@click.option("--capture", metavar="F", type=_FILE, help="Write a capture for the profiler.")
+@click.option("--capture", metavar="F", type=PATH, help="Write a capture for the profiler.")
 def demo(
     name: str,
     out: Path | None,
@@ -47,6 +46,7 @@ def demo(
 
     if no_madder and name != "range":
         raise click.UsageError(f"only the demo range has MADDER; run {name} without --no-madder")
+    refuse_shared_file(out=out, trace=trace, plot=plot, capture=capture)
     home = _home()
     with _folder_for_banks(name) as banks:
         with progress_bar() as progress:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from akpy.cli.project import report
+from akpy.cli.terminal import report
 from akpy.cli.wording import counted
 from akpy.model.errors import AkError, Diagnostic, ProjectError
 

@@ -1,28 +1,26 @@
 """`akpy glitches`."""
 
 import json
-import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from akpy.cli.paths import PATH
+from akpy.cli.terminal import frame_progress
 from akpy.cli.wording import counted
 from akpy.model.errors import AkError
 
 if TYPE_CHECKING:
     from akpy.profiler.glitches import Glitch, Recording
 
-_FILE = click.Path(path_type=Path, readable=False)
-
 
 @click.command()
-@click.argument("path", metavar="F.wav", type=_FILE)
+@click.argument("path", metavar="F.wav", type=PATH)
 @click.option("--json", "as_json", is_flag=True, help="Print a list of {kind, frame, frames}.")
-@click.option("--plot", metavar="F.png", type=_FILE, help="Draw the glitches. Needs the extra `plot`.")
+@click.option("--plot", metavar="F.png", type=PATH, help="Draw the glitches. Needs the extra `plot`.")
 def glitches(path: Path, as_json: bool, plot: Path | None) -> None:
     """Find dropouts, clicks, repeated blocks and clipping in a recording."""
     from akpy.profiler.glitches import Recording, scan
@@ -31,7 +29,7 @@ def glitches(path: Path, as_json: bool, plot: Path | None) -> None:
     with Recording(path) as recording:
         if recording.is_unfinished:
             click.echo(f"warning: {path} holds more audio than its header says; all of it is read", err=True)
-        with _progress_bar(recording.frames) as progress:
+        with frame_progress("Scanning", recording.frames) as progress:
             found = scan(recording, progress)
         if as_json:
             rows = [json.dumps({"kind": it.kind, "frame": it.frame, "frames": it.frames}) for it in found]
@@ -55,19 +53,6 @@ def _drawer(plot: Path) -> "Callable[[Path, Recording, list[Glitch]], None]":
     except ImportError as error:
         raise AkError(f"--plot needs matplotlib ({error}); run: pip install matplotlib") from None
     return draw
-
-
-@contextmanager
-def _progress_bar(frames: int) -> Iterator[Callable[[int], None] | None]:
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("Scanning", total=frames)
-        yield lambda done: bar.update(task, completed=done)
 
 
 def _line(glitch: "Glitch", recording: "Recording") -> str:

@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from akpy.cli.paths import PATH
 from akpy.cli.wording import counted, size_text
 from akpy.model.errors import AkError
 from akpy.model.storage import Codec
@@ -16,7 +17,7 @@ _Summary = dict[str, Any]
 
 
 @click.command()
-@click.argument("bank", type=click.Path(path_type=Path, readable=False))
+@click.argument("bank", type=PATH)
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
 @click.option(
     "--name", metavar="PATTERN", help="Only sounds whose name or file has this in it; * and ? work."

@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from akpy.cli.nodes import import_nodes
+from akpy.cli.paths import PATH
 from akpy.model.errors import AkError
 
 
@@ -18,7 +19,7 @@ from akpy.model.errors import AkError
     "projects",
     metavar="DIR",
     multiple=True,
-    type=click.Path(path_type=Path, readable=False),
+    type=PATH,
     help="Take this folder as one project, whatever it holds.",
 )
 @click.option(

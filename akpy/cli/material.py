@@ -1,37 +1,38 @@
 """Finds what `akpy play` is to play, in a project or in built banks."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from attrs import evolve
 
 from akpy.bank.contents import files_of, needed_by
-from akpy.cli.project import progress_bar, report
+from akpy.bank.editions import holds_banks
+from akpy.cli.terminal import progress_bar, report
 from akpy.engine.catalog import Names, UnknownNameError
 from akpy.engine.engine import Engine, event_for_object
-from akpy.model.errors import AkError, ProjectError, nearest
+from akpy.model.errors import AkError, ProjectError, has_errors, nearest
 from akpy.model.events import Event, Play
 from akpy.model.objects import Group, Sound, is_named
-from akpy.model.project import DEFAULT_BANK, INIT_BANK, BankListing, Init, Project
+from akpy.model.project import DEFAULT_BANK, BankListing, Init, Project
 
 _KIND = "event or audio object"
 
 
 @contextmanager
-def banks_with(folder: Path, name: str, out: Path | None) -> Iterator[Path]:
+def banks_with(folder: Path, name: str, outputs: Iterable[Path]) -> Iterator[Path]:
     """Give a folder of banks. Of a project, only what `name` plays is built, and for the time being."""
-    if (folder / f"{INIT_BANK}.bnk").exists() and not any(folder.glob("*.ak")):
+    if holds_banks(folder):
         yield folder
         return
     from akpy.builder import build_loaded
     from akpy.dsl import load_project
 
     loaded = load_project(folder)
-    if any(diagnostic.severity == "error" for diagnostic in loaded.diagnostics):
+    if has_errors(loaded.diagnostics):
         raise ProjectError(loaded.diagnostics)
-    if out is not None and out.exists():
+    for out in filter(Path.exists, outputs):
         _refuse_to_overwrite(loaded.project, folder, out)
     loaded = evolve(loaded, project=_narrowed(loaded.project, name))
     with tempfile.TemporaryDirectory(prefix="akpy-", ignore_cleanup_errors=True) as banks:
@@ -61,7 +62,7 @@ def _refuse_to_overwrite(project: Project, folder: Path, out: Path) -> None:
     sounds = (each for each in project.objects.values() if isinstance(each, Sound))
     files = {folder / file for sound in sounds for file in files_of(sound)}
     if any(file.exists() and file.samefile(out) for file in files):
-        raise AkError(f"{out} is one of the project's recordings; give --out another name")
+        raise AkError(f"{out} is one of the project's recordings; name another file to write")
 
 
 def _narrowed(project: Project, name: str) -> Project:

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import click
 
+from akpy.cli.paths import PATH
 from akpy.model.errors import AkError
 
 
 @click.command()
-@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path, readable=False))
+@click.argument("folder", metavar="DIR", type=PATH)
 def new(folder: Path) -> None:
     """Start a small project that builds and plays at once."""
     from akpy.cli.starter import write_starter

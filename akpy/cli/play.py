@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from akpy.cli.nodes import nodes_option
+from akpy.cli.paths import PATH, refuse_shared_file
 
 _MOST_SECONDS = 86_400
 
@@ -64,7 +65,7 @@ def _device(context: click.Context, option: click.Parameter, text: str | None) -
 
 
 @click.command()
-@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path, readable=False))
+@click.argument("folder", metavar="DIR", type=PATH)
 @click.argument("name")
 @click.option("--switch", "switches", metavar="G=V", multiple=True, callback=_pairs, help="Set a switch.")
 @click.option("--state", "states", metavar="G=V", multiple=True, callback=_pairs, help="Set a state.")
@@ -92,18 +93,8 @@ def _device(context: click.Context, option: click.Parameter, text: str | None) -
 @click.option(
     "--device", metavar="D", callback=_device, help="A number or part of a name from `akpy doctor`."
 )
-@click.option(
-    "--out",
-    metavar="F.wav",
-    type=click.Path(path_type=Path, readable=False),
-    help="Write a WAV file, and use no device.",
-)
-@click.option(
-    "--capture",
-    metavar="F",
-    type=click.Path(path_type=Path, readable=False),
-    help="Write a capture for the profiler.",
-)
+@click.option("--out", metavar="F.wav", type=PATH, help="Write a WAV file, and use no device.")
+@click.option("--capture", metavar="F", type=PATH, help="Write a capture for the profiler.")
 @nodes_option
 def play(
     folder: Path,
@@ -125,7 +116,8 @@ def play(
 
     if device is not None and out is not None:
         raise click.UsageError("--out uses no device; leave out either it or --device")
-    with banks_with(folder, name, out) as banks:
+    refuse_shared_file(out=out, capture=capture)
+    with banks_with(folder, name, outputs=filter(None, (out, capture))) as banks:
         audition = Audition(banks, name, switches, states, parameters, inputs, repeat, every, capture=capture)
         if out is None:
             play_live(audition, seconds, device)

@@ -1,20 +1,21 @@
 """`akpy check` and `akpy build`."""
 
-import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import closing, suppress
 from pathlib import Path
 
 import click
 
 from akpy.cli.nodes import nodes_option
+from akpy.cli.paths import PATH
+from akpy.cli.terminal import progress_bar, report
 from akpy.cli.wording import counted, size_text
-from akpy.model.errors import AkError, Diagnostic, ProjectError
+from akpy.model.errors import AkError, ProjectError, has_errors
 
 
 @click.command()
-@click.argument("project", metavar="DIR", type=click.Path(path_type=Path, readable=False))
+@click.argument("project", metavar="DIR", type=PATH)
 @nodes_option
 def check(project: Path) -> None:
     """Report every error and warning, and write nothing."""
@@ -22,22 +23,15 @@ def check(project: Path) -> None:
 
     with progress_bar() as progress:
         diagnostics = builder.check(project, progress=progress)
-    if any(diagnostic.severity == "error" for diagnostic in diagnostics):
+    if has_errors(diagnostics):
         raise ProjectError(diagnostics)
     report(diagnostics)
     click.echo(f"{project} has no errors.")
 
 
 @click.command()
-@click.argument("project", metavar="DIR", type=click.Path(path_type=Path, readable=False))
-@click.option(
-    "-o",
-    "--out",
-    metavar="OUT",
-    required=True,
-    type=click.Path(path_type=Path, readable=False),
-    help="The folder for the banks.",
-)
+@click.argument("project", metavar="DIR", type=PATH)
+@click.option("-o", "--out", metavar="OUT", required=True, type=PATH, help="The folder for the banks.")
 @click.option("--watch", is_flag=True, help="Build again at each change, until Ctrl-C.")
 @nodes_option
 def build(project: Path, out: Path, watch: bool) -> None:
@@ -85,27 +79,3 @@ def _follow(project: Path, out: Path) -> None:
 
 def _names(paths: Sequence[Path]) -> str:
     return ", ".join(path.name for path in paths) if len(paths) <= 4 else counted(len(paths), "file")
-
-
-def report(diagnostics: Sequence[Diagnostic]) -> None:
-    for diagnostic in diagnostics:
-        click.echo(str(diagnostic), err=True)
-    severities = [diagnostic.severity for diagnostic in diagnostics]
-    counts = [counted(severities.count(severity), severity) for severity in sorted(set(severities))]
-    if counts:
-        click.echo(f"{', '.join(counts)}.", err=True)
-
-
-@contextmanager
-def progress_bar() -> Iterator[Callable[[str, int, int], None] | None]:
-    """Give a build's `progress`, which draws on a terminal and stays out of logs."""
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
-
-    columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("Reading the project", total=None)
-        yield lambda stage, done, total: bar.update(task, description=stage, completed=done, total=total)

@@ -7,15 +7,16 @@ from time import sleep
 import click
 
 from akpy.cli.nodes import nodes_option
+from akpy.cli.paths import PATH
 
 
 @click.command()
-@click.argument("project", metavar="DIR", type=click.Path(path_type=Path, readable=False))
+@click.argument("project", metavar="DIR", type=PATH)
 @click.option(
     "--audio",
     metavar="FOLDER",
     multiple=True,
-    type=click.Path(path_type=Path, readable=False),
+    type=PATH,
     help="Also read the audio files in this folder outside the project.",
 )
 @nodes_option
@@ -28,7 +29,7 @@ from akpy.cli.nodes import nodes_option
     "captures",
     metavar="F",
     multiple=True,
-    type=click.Path(path_type=Path, readable=False),
+    type=PATH,
     help="Open a capture in the Profiler view. Give two to compare them.",
 )
 def studio(

@@ -5,18 +5,19 @@ from pathlib import Path
 
 import click
 
-from akpy.cli.project import progress_bar
+from akpy.cli.paths import PATH
+from akpy.cli.terminal import progress_bar
 from akpy.cli.wording import counted
 
 
 @click.command("import-wwise")
-@click.argument("project", metavar="PROJECT", type=click.Path(path_type=Path, readable=False))
+@click.argument("project", metavar="PROJECT", type=PATH)
 @click.option(
     "-o",
     "--out",
     metavar="DIR",
     required=True,
-    type=click.Path(path_type=Path, readable=False),
+    type=PATH,
     help="A new or empty folder for the .ak files, their audio and the report.",
 )
 @click.option("--platform", metavar="NAME", help="Whose settings to take; Windows, or else the first.")

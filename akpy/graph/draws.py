@@ -7,20 +7,7 @@ GOLDEN = 0x9E3779B97F4A7C15
 MIX_ROUNDS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1))
 SHARE = 2.0**-53
 
-_MASK = 2**64 - 1
-
 
 def salt_of(node: str, parameter: int) -> int:
     digest = hashlib.blake2b(f"{node} {parameter}".encode(errors="surrogatepass"), digest_size=8).digest()
     return int.from_bytes(digest, "little") >> 1
-
-
-def draw(seed: int, salt: int, count: int) -> float:
-    return (_mixed(_mixed(seed ^ salt) + count * GOLDEN) >> 11) * SHARE
-
-
-def _mixed(value: int) -> int:
-    value &= _MASK
-    for shift, factor in MIX_ROUNDS:
-        value = (value ^ value >> shift) * factor & _MASK
-    return value

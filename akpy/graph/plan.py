@@ -1,6 +1,6 @@
 """Turns a checked graph into a list of calls, and lays out the memory of an instance.
 
-The compiler, the plain evaluation and the listing all work from this plan.
+The compiler and the listing both work from this plan.
 """
 
 import ctypes

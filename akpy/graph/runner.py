@@ -3,7 +3,6 @@
 import ctypes
 import logging
 import math
-from collections.abc import Mapping
 from numbers import Real
 from typing import Any
 
@@ -13,10 +12,12 @@ from akpy.graph.listing import listing
 from akpy.graph.plan import STORED, Port, Samples, Slot
 from akpy.graph.program import Program, StepFunction
 from akpy.graph.recording import Recording, Trace
+from akpy.graph.signatures import fits
 from akpy.mixer.ports import GraphHeader, ValuePort
 from akpy.model.errors import AkError, nearest
 from akpy.model.graphs import STEP_FRAMES, Graph, Type
 from akpy.model.project import Init
+from akpy.model.syncs import Parameter
 
 _STEP_SECONDS = STEP_FRAMES / 48000
 
@@ -26,7 +27,7 @@ _logger = logging.getLogger("akpy")
 class GraphRunner:
     """One instance of a graph. Use it from one thread at a time."""
 
-    def __init__(self, graph: Graph, init: Init | None = None, *, seed: int = 0, record: int = 0) -> None:
+    def __init__(self, graph: Graph, init: Init, *, seed: int, record: int) -> None:
         if not isinstance(seed, int) or not isinstance(record, int) or not 0 <= record <= 1_000_000:
             raise AkError(f"seed is an integer, and record 0 to 1,000,000 steps, not {seed!r} and {record!r}")
         self._program = program = Program(graph)
@@ -37,7 +38,7 @@ class GraphRunner:
         self._header.recording = self._recording.address if self._recording else 0
         self._step = StepFunction(program.debug if record else program.release)
         self._reported: set[int] = set()
-        self._triggers = {each.name for each in graph.inputs if each.default.type is Type.TRIGGER}
+        self._types = {each.name: each.default.type for each in graph.inputs}
         self._readings: dict[str, list[Port]] = {each.name.lower(): [] for each in graph.inputs}
         # An input hides whatever else has its name.
         for port in sorted(program.ports, key=lambda port: port.kind != "input"):
@@ -46,14 +47,21 @@ class GraphRunner:
                 ports = self._readings.setdefault(name, [])
                 if not ports or ports[0].kind == port.kind:
                     ports.append(port)
-        init = init or Init()
         self._values = {
             "switch_is": {each.name: each.values for each in init.switch_groups},
             "state_is": {each.name: each.values for each in init.state_groups},
         }
-        self._start_with("parameter", {each.name: each.default for each in init.parameters})
         for kind, groups in self._values.items():
-            self._start_with(kind, {name: values[0] for name, values in groups.items()})
+            for name, values in groups.items():
+                self._write_all(kind, name, values[0])
+        self._followers = [
+            group for group in init.switch_groups if group.parameter and self._ports("switch_is", group.name)
+        ]
+        read = {group.parameter for group in self._followers}
+        read |= {port.subject[0] for port in program.ports if port.kind == "parameter"}
+        self._parameters = {each.name.lower(): each for each in init.parameters if each.name in read}
+        for parameter in self._parameters.values():
+            self._set_parameter(parameter, parameter.default)
 
     @property
     def done(self) -> bool:
@@ -62,11 +70,13 @@ class GraphRunner:
     def set(self, name: str, value: float | str = True) -> None:
         """Set an input or whatever else the graph reads by that name, or deliver a message to it."""
         key = str(name).lower()
+        if key in self._parameters and key not in map(str.lower, self._types):
+            self._set_parameter(self._parameters[key], value)
+            return
         if key not in self._readings:
-            close = nearest(key, self._readings)
-            hint = (
-                f"did you mean `{close}`?" if close else f"it reads {', '.join(self._readings) or 'nothing'}"
-            )
+            known = [*(self._readings | self._parameters)]
+            close = nearest(key, known)
+            hint = f"did you mean `{close}`?" if close else f"it reads {', '.join(known) or 'nothing'}"
             raise AkError(f"graph `{self._program.graph.key}` reads no `{name}`; {hint}")
         for port in self._readings[key]:
             self._write(port, value)
@@ -101,10 +111,19 @@ class GraphRunner:
     def listing(self) -> str:
         return listing(self._program.graph)
 
-    def _start_with(self, kind: str, values: Mapping[str, float | str]) -> None:
-        for port in self._program.ports:
-            if port.kind == kind and (value := values.get(port.subject[0])) is not None:
-                self._write(port, value)
+    def _set_parameter(self, parameter: Parameter, value: Any) -> None:
+        number = min(max(_number(parameter.name, value), parameter.minimum), parameter.maximum)
+        self._write_all("parameter", parameter.name, number)
+        for group in self._followers:
+            if group.parameter == parameter.name:
+                self._write_all("switch_is", group.name, group.value_at(number))
+
+    def _ports(self, kind: str, name: str) -> list[Port]:
+        return [port for port in self._program.ports if port.kind == kind and port.subject[0] == name]
+
+    def _write_all(self, kind: str, name: str, value: float | str) -> None:
+        for port in self._ports(kind, name):
+            self._write(port, value)
 
     def _write(self, port: Port, value: Any) -> None:
         record: Any = port.record.from_buffer(self._memory, port.offset)
@@ -117,9 +136,10 @@ class GraphRunner:
                 )
             record.value = value.lower() == port.subject[1].lower()
             return
-        if not _is_number(value):
-            raise AkError(f"`{name}` takes a finite number or a boolean, not {value!r}")
-        record.value = float(bool(value) if port.kind == "input" and name in self._triggers else value)
+        number, kind = _number(name, value), self._types[name] if port.kind == "input" else Type.NUMBER
+        if kind is Type.INTEGER and not fits(number, kind):
+            raise AkError(f"`{name}` takes no {value!r}, as it is an integer")
+        record.value = bool(number) if kind is Type.TRIGGER else number
         if port.kind == "receive":
             record.trigger = 1
 
@@ -128,6 +148,12 @@ class GraphRunner:
             return np.array(Samples.from_buffer(self._memory, slot.offset))
         value = STORED[slot.type].from_buffer(self._memory, slot.offset).value
         return bool(value) if slot.type is Type.TRIGGER else value
+
+
+def _number(name: str, value: Any) -> float:
+    if not _is_number(value):
+        raise AkError(f"`{name}` takes a finite number or a boolean, not {value!r}")
+    return float(value)
 
 
 def _is_number(value: Any) -> bool:

@@ -43,6 +43,10 @@ class ProjectError(AkError):
         self.diagnostics = tuple(diagnostics)
 
 
+def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
+    return any(diagnostic.severity == "error" for diagnostic in diagnostics)
+
+
 def nearest(name: str, known: Iterable[str]) -> str | None:
     """Return the known name that `name` is most likely a misspelling of."""
     spellings = {candidate.lower(): candidate for candidate in known}

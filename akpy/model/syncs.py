@@ -1,5 +1,6 @@
 """Game syncs: the switches, states and parameters that a game sets."""
 
+from bisect import bisect_right
 from enum import Enum
 
 from attrs import frozen
@@ -17,6 +18,10 @@ class SwitchGroup:
     values: tuple[str, ...]
     parameter: str | None = None
     thresholds: tuple[float, ...] = ()
+
+    def value_at(self, number: float) -> str:
+        """Return the value that holds while its parameter is `number`."""
+        return self.values[max(bisect_right(self.thresholds, number) - 1, 0)]
 
 
 @frozen

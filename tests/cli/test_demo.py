@@ -30,3 +30,9 @@ def test_an_unknown_demo_is_a_wrong_call(capsys):
     status, _, err = akpy(capsys, "demo", "girl")
     assert status == 2
     assert "boy" in err
+
+
+def test_two_outputs_cannot_share_a_file(tmp_path, capsys, cache):
+    status, _, err = akpy(capsys, "demo", "boy", "--out", tmp_path / "a.wav", "--trace", tmp_path / "a.wav")
+    assert status == 2
+    assert "--out and --trace name the same file" in err

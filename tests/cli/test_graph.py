@@ -63,6 +63,13 @@ def test_the_listing_is_the_same_from_a_project_and_from_banks(capsys):
     assert akpy(capsys, "graph", "banks", "plain").out == out
 
 
+def test_a_graph_is_found_though_another_bank_is_not_installed(capsys):
+    Path("sounds/extra.ak").write_text("event more { play hum }\nbank extra { more }")
+    akpy(capsys, "build", "sounds", "-o", "banks")
+    Path("banks/extra.bnk").unlink()
+    assert "sine_lfo(frequency=3" in akpy(capsys, "graph", "banks", "plain").out
+
+
 def test_cost_adds_a_time_to_each_node(capsys):
     *lines, total = akpy(capsys, "graph", "sounds", "plain", "--cost").out.splitlines()
     times = [float(time.replace(",", "")) for time in re.findall(r"# ([\d,.]+) ns", "\n".join(lines))]

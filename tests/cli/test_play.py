@@ -127,11 +127,20 @@ def test_it_says_so_when_no_sound_started(folder, tmp_path, capsys, name, is_sil
     assert ("started no sound" in out) == is_silent
 
 
-def test_a_recording_of_the_project_is_not_overwritten(folder, capsys):
+@pytest.mark.parametrize("option", ["--out", "--capture"])
+def test_a_recording_of_the_project_is_not_overwritten(folder, tmp_path, capsys, option):
     before = snapshot(folder / "project")
-    status, _, err = akpy(capsys, "play", folder / "project", "step", "--out", folder / "project/hiss.wav")
+    files = "--out", tmp_path / "out.wav", option, folder / "project/hiss.wav"
+    status, _, err = akpy(capsys, "play", folder / "project", "step", *files)
     assert (status, snapshot(folder / "project")) == (1, before)
     assert "one of the project's recordings" in err
+
+
+def test_the_sound_and_its_capture_cannot_share_a_file(folder, tmp_path, capsys):
+    files = "--out", tmp_path / "out.wav", "--capture", tmp_path / "out.wav"
+    status, _, err = akpy(capsys, "play", folder / "banks", "step", *files)
+    assert (status, list(tmp_path.iterdir())) == (2, [])
+    assert "--out and --capture name the same file" in err
 
 
 ECHO = "delay { time = 4 s, feedback = 0 %, wet = 0 dB }"

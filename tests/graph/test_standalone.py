@@ -3,6 +3,7 @@
 import inspect
 import math
 import re
+import shutil
 import sys
 import types
 
@@ -11,6 +12,7 @@ import pytest
 
 import akpy.graph
 from akpy import AkError
+from akpy.bank.editions import STAGING_PREFIX, SWAPPING
 from akpy.graph.registry import built_in_nodes, forget_module
 from akpy.standalone import GraphRunner, load_graph
 from tests.rig import build_project
@@ -20,11 +22,14 @@ PAGE = (ROOT / "docs/graph-nodes.md").read_text(encoding="utf-8")
 
 TEXT = """
 parameter wind { default = 4 }
+switch_group force by wind { 0: calm, 3: breeze, 50: gale }
 state_group weather { dry, rain }
 
 graph Door {
     input speed = 2
     input slam: trigger
+    input hinges: integer = 2
+    output halves = hinges / 2
     let alarm = receive(alarm)
     output angle = time * speed
     output real = time(real_time: true)
@@ -39,7 +44,8 @@ graph Door {
     done when on_stop
 }
 graph unplayed { output one = 1 }
-event open { play door }
+graph vane { output turns = force is breeze }
+event open { play door, play vane }
 """
 
 
@@ -80,6 +86,30 @@ def test_game_syncs_start_at_their_defaults_and_can_be_set(door):
     assert door.step()["creak"] == 0.5
 
 
+def test_a_parameter_keeps_to_its_range(door):
+    door.set("wind", 250)
+    assert door.step()["creak"] == 100
+
+
+def test_a_switch_group_follows_its_parameter(banks):
+    vane = load_graph(banks, "vane")
+    assert vane.step()["turns"]
+    for wind, turns in ((50, False), (3, True), (-1, False)):
+        vane.set("wind", wind)
+        assert vane.step()["turns"] == turns
+
+
+def test_a_project_wins_over_the_old_banks_in_its_folder(banks, tmp_path):
+    shutil.copytree(banks, tmp_path, dirs_exist_ok=True)
+    (tmp_path / "new.ak").write_text("graph vane { output turns = 7 }")
+    assert load_graph(tmp_path, "vane").step() == {"turns": 7}
+
+
+def test_the_banks_of_a_build_that_was_cut_short_are_found(banks, tmp_path):
+    shutil.copytree(banks, tmp_path / f"{STAGING_PREFIX}1" / SWAPPING)
+    assert load_graph(tmp_path, "vane").step()["turns"]
+
+
 def test_a_trigger_or_a_message_fires_in_one_step(door):
     door.set("slam")
     door.set("alarm", 0.5)
@@ -111,11 +141,12 @@ def test_a_division_by_zero_is_logged_once(door, caplog):
         (lambda door, _: door.set("sped", 1), "reads no `sped`; did you mean `speed`?"),
         (lambda door, _: door.set("speed", math.nan), "takes a finite number"),
         (lambda door, _: door.set("speed", "fast"), "takes a finite number"),
+        (lambda door, _: door.set("hinges", 2.5), "`hinges` takes no 2.5, as it is an integer"),
         (lambda door, _: door.set("weather", "snow"), "takes one of dry, rain"),
         (lambda door, _: door.step(-1), "must be 0 or more"),
         (lambda _, banks: load_graph(banks, "door").trace(), "nothing is recorded"),
         (lambda _, banks: load_graph(banks, "door", record=-1), "record 0 to"),
-        (lambda _, banks: load_graph(banks, "dor"), "did you mean `Door`?"),
+        (lambda _, banks: load_graph(banks, "dor"), "did you mean 'Door'?"),
         (lambda _, banks: load_graph(banks, "unplayed"), "only the graphs that an event plays"),
         (lambda _, banks: load_graph(banks / "absent", "door"), "absent"),
         (lambda _, banks: load_graph(banks, None), "a folder and a graph's name"),

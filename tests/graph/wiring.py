@@ -4,12 +4,12 @@ import ctypes
 
 import numpy as np
 
-from akpy.graph.plain import evaluate
 from akpy.graph.plan import STORED, Samples
 from akpy.graph.program import Program, StepFunction
 from akpy.graph.registry import known_nodes
 from akpy.mixer.ports import GraphHeader
 from akpy.model.graphs import Connection, Constant, Graph, GraphInput, GraphNode, Type, Wire
+from tests.graph.plain import evaluate
 
 NEVER = Constant(0, Type.TRIGGER)
 

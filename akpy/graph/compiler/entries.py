@@ -161,7 +161,7 @@ class _Entry:
         return result
 
     def _draw(self, salt: Any, frame: Any) -> Any:
-        """As `akpy.graph.draws.draw`."""
+        """SplitMix64 at the frame's count, in a stream of the seed and the salt."""
         builder = self._builder
         stream = self._mixed(builder.xor(builder.load(self._header("seed")), salt))
         count = builder.add(builder.mul(builder.load(self._header("steps")), _WHOLE(STEP_FRAMES)), frame)

@@ -4,7 +4,7 @@ import ctypes
 import math
 from typing import Any
 
-from akpy.graph.draws import draw, salt_of
+from akpy.graph.draws import GOLDEN, MIX_ROUNDS, SHARE, salt_of
 from akpy.graph.pins import Given, Pin
 from akpy.graph.plan import (
     STORED,
@@ -22,10 +22,23 @@ from akpy.mixer.ports import GraphHeader
 from akpy.model.graphs import STEP_FRAMES, Constant, Type
 from akpy.model.ids import get_id
 
+_MASK = 2**64 - 1
+
 
 def evaluate(plan: Plan, memory: Any) -> dict[Result, Any]:
     """Take one step of the instance in the buffer `memory`, and return every call's outputs."""
     return _Step(plan, memory).run()
+
+
+def draw(seed: int, salt: int, count: int) -> float:
+    return (_mixed(_mixed(seed ^ salt) + count * GOLDEN) >> 11) * SHARE
+
+
+def _mixed(value: int) -> int:
+    value &= _MASK
+    for shift, factor in MIX_ROUNDS:
+        value = (value ^ value >> shift) * factor & _MASK
+    return value
 
 
 def _stored(result: Any, kind: Type | None) -> Any:
