@@ -148,6 +148,16 @@ def test_code_that_is_unsafe_on_the_audio_thread_is_refused(define, body, line, 
         Program(graph_of("bad"))
 
 
+def test_the_cure_for_a_whole_power_works_and_so_does_what_windows_names_otherwise(define):
+    define("""
+        import math
+        @node
+        def raised(x: float = 3.0, i: int = -2) -> float:
+            return math.pow(x, float(i)) + math.hypot(x, 4.0)
+    """)
+    assert Instance(graph_of("raised")).step()["out"] == pytest.approx(1 / 9 + 5)
+
+
 def test_an_edit_to_a_node_or_to_what_it_uses_compiles_it_again_and_nothing_else_does(define, monkeypatch):
     compiled, compile_nodes = [], library._compile
     monkeypatch.setattr(library, "_compile", lambda *job: compiled.append(job) or compile_nodes(*job))

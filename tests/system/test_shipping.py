@@ -1,6 +1,7 @@
 """What a game needs to be shipped. Freezing one takes minutes, so `benchmarks.shipping` does that."""
 
 import ctypes.util
+import re
 import runpy
 import sys
 import threading
@@ -175,6 +176,14 @@ def test_a_refusal_reaches_the_caller_of_prepare(compiling):
         akpy.prepare()
     with pytest.raises(akpy.AkError, match="on_progress must be a function"):
         akpy.prepare(on_progress=1)
+
+
+def test_the_loading_screen_of_the_manual_fills_its_bar():
+    pytest.importorskip("pygame")
+    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/shipping.md").read_text("utf-8"), re.DOTALL)
+    environment = {"SDL_VIDEODRIVER": "dummy", "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
+    look = "print([screen.get_at((x, 180)).r for x in (19, 20, 619, 620)])"
+    assert output_of("-c", example + look, environment=environment) == "[0, 255, 255, 0]\n"
 
 
 QUITTING = """

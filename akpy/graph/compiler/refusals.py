@@ -37,7 +37,7 @@ def refuse_foreign_calls(module: Any, function: Callable[..., Any]) -> None:
     if RAISES in foreign:
         cure = (
             "return a safe value in place of `raise` or `assert`, clamp an index with `min` and `max`, "
-            "and write `math.pow` for a power that varies"
+            "and write `math.pow(x, float(i))` for a whole power that varies"
         )
         reason = f"could raise an exception, which the audio thread cannot take; {cure}"
         raise refusal(function, reason, _place_of(function, lambda each: each.opname == "RAISE_VARARGS"))
