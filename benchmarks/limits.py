@@ -218,9 +218,7 @@ CASES: dict[str, Callable[[Path], object]] = {
     "many tags": lambda folder: _work_unit(folder, "<a/>" * 5_000_000),
     "deep XML": partial(_work_unit, xml="<a>" * 100_000),
     "deep Wwise objects": partial(_work_unit, xml='<Folder ID="{1}">' * 300 + "</Folder>" * 300),
-    "many commands": partial(
-        _game, text=_LOOP, calls=lambda engine: [engine.stop_all() for _ in range(2**21)]
-    ),
+    "many commands": partial(_game, text=_LOOP, calls=lambda engine: list(map(engine.stop_all, [0] * 2**21))),
     "many game objects": partial(
         _game, text=_LOOP, calls=lambda engine: [engine.game_object() for _ in range(2**21)]
     ),

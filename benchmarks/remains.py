@@ -51,7 +51,7 @@ def remains(engine: akpy.Engine) -> dict[str, int]:
     }
 
 
-def length_of_list(kind: Any, address: int) -> int:
+def length_of_list(kind: Any, address: Any) -> int:
     """Count the mixer's records that are linked by `next`."""
     count = 0
     while address:

@@ -69,7 +69,7 @@ class Router:
         if not limits:
             return None
         counters = [self._counter(scope, owner, limit) for owner, limit in limits]
-        references = (space.Reference * len(limits))(*[(addressof(each),) for each in counters])
+        references = (space.Reference * len(limits))(*[space.Reference(addressof(each)) for each in counters])
         route.limits, route.limit_count = addressof(references), len(limits)  # type: ignore[assignment]
         route.discards_newest = limits[0][1].discards_newest
         return references, counters

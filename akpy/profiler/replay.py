@@ -36,7 +36,7 @@ _OPTIONS = (
 _UNSURE_SECONDS = 0.1
 
 #: More than any device's latency. Music is planned up to the lead, so a false one must not be vast.
-_LONGEST_LEAD_SECONDS = 10
+_LONGEST_LEAD_FRAMES = 2**20
 
 
 class Replay:
@@ -175,11 +175,10 @@ class _Double:
             self._run_batch()
             return True
         is_same = len(self._notices) >= turn["notices"]
-        state = self._mixer.state
-        director.stage.alarm_lead = min(max(turn["lead"], 0), _LONGEST_LEAD_SECONDS * state.sample_rate)
+        director.stage.alarm_lead = min(max(turn["lead"], 0), _LONGEST_LEAD_FRAMES)
         self._last_reading = min(self._read + turn["readings"], len(self._readings))
         syncs.peek = self._peek
-        now = min(max(turn["frame"], 0), state.next_block)
+        now = min(max(turn["frame"], 0), self._mixer.state.next_block)
         director.take_turn(now, self._take(turn["notices"]), caller.commands())
         self._run_batch()
         is_same &= len(self._notices) >= turn["late_notices"]

@@ -73,8 +73,9 @@ class Game:
 
     def move(self) -> None:
         dice, engine, thing = self.dice, self.engine, self.dice.choice(self.objects)
+        placed: list[Any] = [thing, engine.listener]
         calls: _Calls = [
-            lambda: dice.choice([thing, engine.listener]).set_position(self.place(), front=self.place()),
+            lambda: dice.choice(placed).set_position(self.place(), front=self.place()),
             lambda: engine.set_positions(self.objects, [self.place() for _ in self.objects]),
             lambda: thing.set_sends({dice.choice(["hall", "echo"]): dice.random()}, dry=dice.random()),
             lambda: dice.choice([thing.set_obstruction, thing.set_occlusion])(dice.choice([0, 0.7])),
@@ -90,7 +91,8 @@ class Game:
         if roll < 0.4:
             old = self.objects.pop(dice.randrange(3))
             self.objects.append(engine.game_object())
-            dice.choice([old.close, old.stop_all, lambda: None])()
+            farewells: _Calls = [old.close, old.stop_all, lambda: None]
+            dice.choice(farewells)()
         elif roll < 0.7:
             bank = dice.choice(BANKS)
             engine.unload_bank(bank)

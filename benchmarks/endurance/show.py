@@ -71,7 +71,9 @@ class Show:
             lambda: kid.animation.play(dice.choice(["walk", "run"])),
             lambda: kid.set_position((dice.uniform(-20, 20), 0.0, 0.0)),
             lambda: setattr(kid, "surface", dice.choice(["grass", "metal", "water"])),
-            lambda: dice.choice([kid.voice.jump, kid.voice.land, lambda: kid.director.send("scare")])(),
+            kid.voice.jump,
+            kid.voice.land,
+            lambda: kid.director.send("scare"),
         ]
         dice.choice(calls)()
 

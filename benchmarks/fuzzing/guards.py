@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 #: The modules whose arrays the kernels get.
 _ALLOCATORS = "akpy.bank.media", "akpy.engine", "akpy.mixer", "akpy.profiler.replay"
 
-_NUMPY = {"empty": np.empty, "zeros": np.zeros, "full": np.full}
+_NUMPY: dict[str, Callable[..., NDArray[Any]]] = {"empty": np.empty, "zeros": np.zeros, "full": np.full}
 _PAGE = mmap.PAGESIZE
 _GUARD_BYTES = 16 * _PAGE
 

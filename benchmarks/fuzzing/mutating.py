@@ -65,8 +65,12 @@ def changed_bytes(rng: Random, data: bytes) -> bytes:
     width = rng.choice((1, 1, 2, 2, 4, 4, 8))
     place -= place % min(width, 2)
     old = int.from_bytes(data[place : place + width], "little")
-    new = rng.choice((rng.choice(INTEGERS), old + rng.randint(-4, 4), old ^ 1 << rng.randrange(8 * width)))
-    return (data[:place] + (new % 256**width).to_bytes(width, "little") + data[place + width :])[: len(data)]
+    new: int = rng.choice(
+        (rng.choice(INTEGERS), old + rng.randint(-4, 4), old ^ 1 << rng.randrange(8 * width))
+    )
+    return (data[:place] + (new % (1 << 8 * width)).to_bytes(width, "little") + data[place + width :])[
+        : len(data)
+    ]
 
 
 class Donors(defaultdict[Any, list[Any]]):

@@ -65,7 +65,8 @@ def _collect_strays(strays: list[BaseException | None]) -> None:
         return False
 
     warnings.simplefilter("error", RuntimeWarning)
-    threading.excepthook = sys.unraisablehook = lambda fault: strays.append(fault.exc_value)
+    threading.excepthook = lambda fault: strays.append(fault.exc_value)
+    sys.unraisablehook = lambda fault: strays.append(fault.exc_value)
     logging.getLogger("akpy").addFilter(take_logged)
 
 
