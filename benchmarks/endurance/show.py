@@ -59,6 +59,11 @@ class Show:
             self._music = kid.director.music = self._post(self._stage, "music")
         if self._bed.done:
             self._bed = self._post(self._stage, "bed")
+        cries: list[Callable[[], object]] = [
+            kid.voice.jump,
+            kid.voice.land,
+            lambda: kid.director.send("scare"),
+        ]
         calls: list[Callable[[], object]] = [
             lambda: engine.set_state("act", dice.choice(["quiet", "quiet", "chase", "dead", "none"])),
             lambda: self._stage.set_switch("place", dice.choice(["forest", "cave"])),
@@ -71,9 +76,7 @@ class Show:
             lambda: kid.animation.play(dice.choice(["walk", "run"])),
             lambda: kid.set_position((dice.uniform(-20, 20), 0.0, 0.0)),
             lambda: setattr(kid, "surface", dice.choice(["grass", "metal", "water"])),
-            kid.voice.jump,
-            kid.voice.land,
-            lambda: kid.director.send("scare"),
+            lambda: dice.choice(cries)(),
         ]
         dice.choice(calls)()
 
