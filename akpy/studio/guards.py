@@ -52,6 +52,6 @@ class Guards:
                 "Cross-Origin-Resource-Policy": "same-origin",
                 "Referrer-Policy": "no-referrer",
                 "X-Content-Type-Options": "nosniff",
-                "Cache-Control": "no-cache",
             }
         )
+        response.headers.setdefault("Cache-Control", "no-store")

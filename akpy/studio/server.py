@@ -29,6 +29,10 @@ _USUAL_PORTS = range(20_000, 30_000)
 # Not from `mimetypes`, which on Windows believes the registry, where scripts are often plain text.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".woff2": "font/woff2"}
 
+#: To ask again for each of the page's files would take longer than all else in opening it. Every address
+#: holds the token, so what a browser keeps is never used in a later run.
+_KEPT = {"Cache-Control": "private, max-age=86400, immutable"}
+
 
 class Server:
     """It serves until `close`. Port 0 is any that is free, and None the project's own."""
@@ -92,7 +96,7 @@ class Server:
         with suppress(AkError, KeyError, OSError):
             path = resolve(self._libraries[library] if library else _WEB, request.match_info["path"])
             if path.is_file():
-                return web.FileResponse(path, headers={"Content-Type": _TYPES[path.suffix]})
+                return web.FileResponse(path, headers={"Content-Type": _TYPES[path.suffix], **_KEPT})
         raise web.HTTPNotFound
 
     async def _link(self, request: web.Request) -> web.WebSocketResponse:
