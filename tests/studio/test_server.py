@@ -84,6 +84,14 @@ def test_the_page_has_a_strict_policy(server):
     assert response.getheader("Referrer-Policy") == "no-referrer"
 
 
+def test_the_browser_may_keep_the_files_but_neither_the_page_nor_a_refusal(server):
+    def policy(path):
+        return get(server.url, path).getheader("Cache-Control")
+
+    assert all("max-age" in policy(path) for path in ("frame/main.js", "lib/codemirror/index.js"))
+    assert {policy(path) for path in ("", "frame/missing.js", "/frame/main.js")} == {"no-store"}
+
+
 def test_a_bad_call_gets_an_error_and_nonsense_ends_only_its_own_link(server, project):
     async def babble():
         async with connected(server) as link:
