@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from akpy.engine.engine import Engine
     from akpy.engine.graphs.watching import ProbeInfo, RecordingInfo
     from akpy.engine.madder import Madder
+    from akpy.engine.monitoring.recording import OutputRecording
     from akpy.engine.music.position import SegmentInfo
     from akpy.engine.objects import Bus, GameObject
     from akpy.engine.placing import Listener
@@ -31,6 +32,7 @@ __all__ = [
     "LoadInfo",
     "Madder",
     "MarkerInfo",
+    "OutputRecording",
     "Playing",
     "ProbeInfo",
     "RecordingInfo",
@@ -55,6 +57,7 @@ _HOMES = {
     **dict.fromkeys(("ProbeInfo", "RecordingInfo"), "akpy.engine.graphs.watching"),
     "Madder": "akpy.engine.madder",
     "Listener": "akpy.engine.placing",
+    "OutputRecording": "akpy.engine.monitoring.recording",
     "Playing": "akpy.engine.playing",
     "SegmentInfo": "akpy.engine.music.position",
 }

@@ -11,7 +11,7 @@ from akpy.bank.contents import files_of, needed_by
 from akpy.bank.editions import holds_banks
 from akpy.cli.terminal import progress_bar, report
 from akpy.engine.catalog import Names, UnknownNameError
-from akpy.engine.engine import Engine, event_for_object
+from akpy.engine.engine import Engine
 from akpy.model.errors import AkError, ProjectError, has_errors, nearest
 from akpy.model.events import Event, Play
 from akpy.model.objects import Group, Sound, is_named
@@ -51,7 +51,7 @@ def load_event(engine: Engine, init: Init, name: str) -> str:
     for bank in init.banks:
         engine.load_bank(bank.name)
     try:
-        return event_for_object(engine, name)
+        return engine._core.catalog.offer_object(name)
     except UnknownNameError:
         if guess := nearest(name, homes):
             raise UnknownNameError(f"unknown {_KIND} {name!r}; did you mean {guess!r}?") from None

@@ -202,18 +202,17 @@ class Catalog:
                 del self._events[event], self._events[get_id(event)]
             return loaded, frozenset(orphans)
 
+    def event_for_object(self, name: str) -> LoadedEvent:
+        """Make up an event that plays a named object of a loaded bank."""
+        banks = list(self.banks.values())
+        playable = ((key, (key, bank)) for bank in banks for key in bank.playable_keys() if is_named(key))
+        return event_playing(*Names("event or audio object", playable)[name])
+
     def offer_object(self, name: str) -> str:
-        """Make up an event that plays a named object of a loaded bank, and return its name."""
-        playable = (
-            (key, (key, loaded))
-            for loaded in self.banks.values()
-            for key in loaded.playable_keys()
-            if is_named(key)
-        )
-        key, loaded = Names("event or audio object", playable)[name]
-        event = Event(f"`{key}", (Play(target=key),))
-        self._events[event.name] = LoadedEvent(event, loaded)
-        return event.name
+        """Let that event be posted, and return its name."""
+        event = self.event_for_object(name)
+        self._events[event.definition.name] = event
+        return event.definition.name
 
     def clear(self) -> None:
         with self._lock:
@@ -242,6 +241,11 @@ class Catalog:
     def _offer(self, loaded: LoadedBank) -> None:
         for event in loaded.bank.events:
             self._events[event.name] = self._events[get_id(event.name)] = LoadedEvent(event, loaded)
+
+
+def event_playing(key: str, bank: LoadedBank) -> LoadedEvent:
+    """No declared name begins with a backtick."""
+    return LoadedEvent(Event(f"`{key}", (Play(target=key),)), bank)
 
 
 def _values_of(group: SwitchGroup | StateGroup) -> Names[str]:

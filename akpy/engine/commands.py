@@ -31,6 +31,10 @@ class CommandQueue:
         self._waiting_since: int | None = None
         self._has_warned = False
 
+    def insist(self, method: Callable[..., None], *values: object) -> None:
+        """Queue a command however many wait. For those that finish what has already been done in part."""
+        self.waiting.append((method, values))
+
     def commit(self) -> None:
         with self._director.lock:
             if self.pauses or self.is_suspended:

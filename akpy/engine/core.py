@@ -4,8 +4,8 @@ import itertools
 import logging
 import threading
 from collections import deque
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from akpy.engine import arguments
 from akpy.engine.catalog import Catalog, Name, Names
@@ -19,7 +19,10 @@ from akpy.model.syncs import GroupKind, GroupRef, Parameter
 
 if TYPE_CHECKING:
     from akpy.engine.link.server import Link
+    from akpy.engine.live import LiveRunner
     from akpy.engine.reloading import Reloader
+
+T = TypeVar("T")
 
 _logger = logging.getLogger("akpy")
 
@@ -43,6 +46,7 @@ class Core:
         #: Those of the engine's arguments that a replay needs.
         self.options: dict[str, Any] = {}
         self.listening_lock = threading.Lock()
+        self.runner: LiveRunner | None = None
         self.reloader: Reloader | None = None
         self.link: Link | None = None
         self.crowds: deque[Crowd] = deque(maxlen=8)
@@ -103,19 +107,13 @@ class Core:
         self.queue.commit()
         if self.loader.pending:
             self.loader.finish(wait=self.offline)
-        while self.faults:
-            fault = self.faults.popleft()
+        for fault in taken_from(self.faults) if self.faults else ():
             self.report(fault) if self._on_error else self.report_each_time(fault)
         self.run_callbacks()
 
     def run_callbacks(self) -> None:
         due = self.director.due
-        # Only those that are due now: a callback may bring about others without end.
-        for _ in range(len(due)):
-            try:
-                callback, info = due.popleft()
-            except IndexError:
-                return
+        for callback, info in taken_from(due) if due else ():
             try:
                 callback(info)
             except Exception as error:
@@ -161,3 +159,13 @@ class Core:
             if found and kind is GroupKind.SWITCH and not self.director.syncs.is_watching(found[0]):
                 self.record_call("get_switch", game_object=scope.number, name=found[0].name)
             return self.director.syncs.read(scope, GroupRef(kind, found[0].name)) if found else ""
+
+
+def taken_from(queue: deque[T]) -> Iterator[T]:
+    """Take those that wait now, as each may bring about others without end. Other threads may take some."""
+    for _ in range(len(queue)):
+        try:
+            first = queue.popleft()
+        except IndexError:
+            return
+        yield first

@@ -1,50 +1,36 @@
 """The engine, as a game sees it."""
 
-import atexit
 import math
 import numbers
 import os
-import weakref
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
 import numpy as np
-from attrs import asdict, astuple
 from numpy.typing import ArrayLike, NDArray
 
 from akpy.bank.extensions import ExtensionData, find_extension_data
 from akpy.engine import arguments
+from akpy.engine.assembly import Assembly
 from akpy.engine.callbacks import BeatInfo, CueInfo, EndInfo, MarkerInfo, StartInfo
 from akpy.engine.capturing.recorder import Recorder
-from akpy.engine.catalog import Catalog, Name, UnknownNameError
-from akpy.engine.core import Core
-from akpy.engine.director import Director, threshold_gain
-from akpy.engine.emitters import Space
+from akpy.engine.catalog import Name, UnknownNameError
 from akpy.engine.externals import Source
-from akpy.engine.live import LiveRunner
-from akpy.engine.monitoring.recording import Recording
+from akpy.engine.monitoring.recording import OutputRecording
 from akpy.engine.objects import Bus, GameObject
 from akpy.engine.options import DeviceOptions, MixOptions
-from akpy.engine.output.device import DeviceOutput
 from akpy.engine.output.offline import OfflineOutput
-from akpy.engine.output.silent import SilentOutput
 from akpy.engine.placing import Listener, set_positions
 from akpy.engine.playing import Playing
-from akpy.engine.reloading import Reloader, open_banks, open_watcher
+from akpy.engine.reloading import open_watcher
 from akpy.engine.stats import Stats, stats_of
 from akpy.engine.streams.loader import OnLoaded
-from akpy.mixer.host import MixerHost
 from akpy.model.errors import AkError
 from akpy.model.interrupts import Uninterrupted
-from akpy.model.project import Init
 from akpy.model.syncs import GroupKind
 
 _MOST_RENDERED_FRAMES = 2**31
-
-
-class _Lifeline:
-    """Held by the engine and by all its handles. When the last lets go, the engine is closed."""
 
 
 class Engine:
@@ -98,49 +84,18 @@ class Engine:
         if not isinstance(capture, str | os.PathLike | None):
             raise AkError(f"capture must be the path of a file to write, not {capture!r}")
 
-        self._lifeline = _Lifeline()
         watcher = self._open_watcher(Path(banks)) if watch else None
-        if watcher:
-            weakref.finalize(self._lifeline, watcher.close)
-        edition = watcher.edition if watcher else open_banks(Path(banks))
-        catalog = Catalog(Path(banks), edition, options.sample_rate, options.channels)
-        director = _make_director(options, catalog.init)
-        self._core = core = Core(catalog, director, offline, on_error)
-        core.options = asdict(options)
-        # No thread or device may be started without the finalizer that ends it.
-        with Uninterrupted():
+        self._assembly = assembly = Assembly(Path(banks), options, on_error, watcher)
+        self._core = core = assembly.core
+        with assembly.starting():
             if capture is not None:
-                # In case the rest fails.
-                failing = weakref.finalize(self._lifeline, Recorder(core, Path(capture)).close)
+                Recorder(core, Path(capture))
             if language is not None:
                 self.set_language(language)
-            self._default = GameObject(core, "default", self._lifeline)
-            self.listener = Listener(core, director.space.listener)
-
-            runner = None
-            self._output: OfflineOutput | DeviceOutput | SilentOutput
-            if offline:
-                self._output = OfflineOutput(director)
-            else:
-                try:
-                    self._output = _open_output(core, device_options)
-                except AkError:
-                    # Now, as the game may try again with the same file.
-                    if recorder := director.syncs.recorder:
-                        recorder.close()
-                    raise
-                runner = LiveRunner(director, self._output, core.queue.warn_if_forgotten)
-            core.reloader = Reloader(core, watcher) if watcher else None
-            self._shut_down = weakref.finalize(self._lifeline, _shut_down, core, runner)
-            if capture is not None:
-                failing.detach()
-            if runner:
-                # Registered after sounddevice's own handler, so that it runs while PortAudio is still there.
-                atexit.register(self._shut_down)
-            if allow_studio:
-                from akpy.engine.link.server import Link
-
-                core.link = Link(core, Path(banks))
+            # Not the engine itself, which would then be freed only by the collector.
+            self._default = GameObject(core, "default", assembly)
+            self.listener = Listener(core, core.director.space.listener)
+            self._output = assembly.start(device_options, allow_studio)
 
     def __enter__(self) -> Self:
         return self
@@ -150,18 +105,16 @@ class Engine:
 
     def close(self) -> None:
         """Stop all sound and free the device. Posts that were playing get their `on_end`."""
-        if not self._core.is_closed:
-            with Uninterrupted():
-                self._shut_down()
-                atexit.unregister(self._shut_down)
-            self._core.run_callbacks()
+        self._assembly.close()
 
     @property
     def sample_rate(self) -> int:
+        """The frames in a second."""
         return self._options.sample_rate
 
     @property
     def units_per_metre(self) -> float:
+        """How many of the game's units make a metre."""
         return self._options.units_per_metre
 
     @property
@@ -206,7 +159,7 @@ class Engine:
             with Uninterrupted():
                 self._core.loader.cancel(name)
                 if unloaded := self._core.catalog.unload(name):
-                    self._core.send(self._core.director.unload, *unloaded)
+                    self._core.queue.insist(self._core.director.unload, *unloaded)
         except UnknownNameError as error:
             self._core.report(error)
 
@@ -220,6 +173,7 @@ class Engine:
         return GameObject(self._core, name, self)
 
     def bus(self, name: Name) -> Bus:
+        """Return a bus's handle, for a player's slider."""
         return Bus(self._core, self._core.find(self._core.catalog.buses, name))
 
     def post_event(
@@ -273,6 +227,7 @@ class Engine:
         self._default.set_switch(group, value)
 
     def set_state(self, group: Name, value: Name) -> None:
+        """Set a state, for the whole game."""
         core = self._core
         found = core.find(core.catalog.state_groups, group)
         if found and (chosen := core.find(found[1], value)):
@@ -287,6 +242,7 @@ class Engine:
         self._core.set_rtpc(self._core.director.syncs.game, name, value, over)
 
     def get_rtpc(self, name: Name) -> float:
+        """Return a parameter's global value now, as of the last commit."""
         return self._core.get_rtpc(self._core.director.syncs.game, name)
 
     def reset_rtpc(self, name: Name) -> None:
@@ -303,6 +259,7 @@ class Engine:
         self._core.send(self._core.director.stage.graphs.set_debugging, arguments.flag(is_on, "is_on"))
 
     def stop_all(self, fade: float = 0.0) -> None:
+        """Stop every post, and the tails of effects on sounds, over `fade` seconds."""
         self._core.send(self._core.director.stop_all, None, arguments.fade(fade, "fade"))
 
     def update(self) -> None:
@@ -363,46 +320,13 @@ class Engine:
                 fields["value"] = value
             recorder.note(str(channel), number, None if at is None else arguments.frame(at), fields)
 
-    def record_output(self, path: str | os.PathLike[str]) -> Recording:
+    def record_output(self, path: str | os.PathLike[str]) -> OutputRecording:
         """Write the mix from now on to a .wav or .flac file, until the result or the engine is closed."""
         self._core.check_open()
         if not isinstance(path, str | os.PathLike):
             raise AkError(f"path must be the name of a .wav or .flac file, not {path!r}")
-        return self._core.director.monitor.record(path)
+        return OutputRecording(self._core.director.monitor.record(path))
 
     def stats(self) -> Stats:
+        """Return the present counts of voices, memory and faults."""
         return stats_of(self._core)
-
-
-def event_for_object(engine: Engine, name: str) -> str:
-    """Return the name of a made-up event that plays an object of a loaded bank. For akpy's own tools."""
-    return engine._core.catalog.offer_object(name)
-
-
-def _make_director(options: MixOptions, init: Init) -> Director:
-    mixer = MixerHost(options.sample_rate, options.channels, options.block_size, options.max_voices)
-    mixer.state.threshold = threshold_gain(options.volume_threshold)
-    space = Space(mixer, options.axes, options.units_per_metre)
-    return Director(mixer, space, init, options.seed, options.offline)
-
-
-def _open_output(core: Core, options: DeviceOptions) -> DeviceOutput | SilentOutput:
-    mixer, (device, latency, audio_core) = core.director.mixer, astuple(options)
-    if device == "none":
-        return SilentOutput(mixer)
-    return DeviceOutput(mixer, device, latency, audio_core, core.report, core.faults.append)
-
-
-def _shut_down(core: Core, runner: LiveRunner | None) -> None:
-    core.is_closed = True
-    if core.link:
-        core.link.close()
-    if core.reloader:
-        core.reloader.close()
-    if runner:
-        runner.close()
-    core.director.abandon(core.queue.waiting)
-    core.loader.close()
-    if recorder := core.director.syncs.recorder:
-        recorder.close()
-    core.catalog.clear()

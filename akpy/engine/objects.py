@@ -158,6 +158,7 @@ class GameObject(Placed):
         core.send(core.director.set_sends, self._emitter, gains)
 
     def set_switch(self, group: Name, value: Name) -> None:
+        """Give a switch group a value for this object."""
         core = self._core
         self._check_open()
         found = core.find(core.catalog.switch_groups, group)
@@ -207,6 +208,7 @@ class GameObject(Placed):
         self._core.reset_rtpc(self._scope, name)
 
     def stop_all(self, fade: float = 0.0) -> None:
+        """Stop this object's posts, over `fade` seconds. It also works once the object is closed."""
         self._core.send(self._core.director.stop_all, self._scope, arguments.fade(fade, "fade"))
 
     def close(self) -> None:
@@ -227,6 +229,8 @@ class GameObject(Placed):
 
 
 class Bus:
+    """What `Engine.bus` returns."""
+
     def __init__(self, core: Core, name: str | None) -> None:
         self._core, self._name = core, name
 

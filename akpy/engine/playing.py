@@ -33,6 +33,7 @@ class Playing:
 
     @property
     def done(self) -> bool:
+        """Whether all of the post is over."""
         return self._instance is None or self._instance.done or self._core.is_closed
 
     @property
@@ -52,6 +53,7 @@ class Playing:
             self._core.send(self._core.director.pause, self._instance)
 
     def resume(self) -> None:
+        """End one pause."""
         if not self.done:
             self._core.send(self._core.director.resume, self._instance)
 

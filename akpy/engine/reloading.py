@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from akpy.bank.editions import Edition, Folder, bank_path
 from akpy.engine.catalog import Reading
-from akpy.engine.core import Core
+from akpy.engine.core import Core, taken_from
 from akpy.engine.revision import revise
 from akpy.model.errors import AkError
 from akpy.model.project import INIT_BANK
@@ -51,6 +51,8 @@ class Reloader:
         self._ready: deque[tuple[Edition, Mapping[str, Reading]]] = deque(maxlen=1)
         self._faults: deque[AkError] = deque()
         self._is_closed = False
+        #: Several threads may call `update`, and a watcher is for one at a time.
+        self._lock = threading.RLock()
         self._log_warnings()
         if not core.offline:
             threading.Thread(target=self._run, name="akpy reloader", daemon=True).start()
@@ -58,13 +60,14 @@ class Reloader:
     def update(self) -> None:
         """Queue the latest edition behind the game's commands, which were meant for the one before."""
         core = self._core
-        if core.offline:
-            self._look()
-        # Commands that the game makes while they are held would still be for the old edition.
-        if self._ready and not (core.queue.pauses or core.queue.is_suspended):
-            core.send(self._apply, *self._ready.popleft())
-        while self._faults:
-            core.report_each_time(self._faults.popleft())
+        with self._lock:
+            if core.offline:
+                self._look()
+            # Commands that the game makes while they are held would still be for the old edition.
+            if self._ready and not (core.queue.pauses or core.queue.is_suspended):
+                core.queue.insist(self._apply, *self._ready.popleft())
+        for fault in taken_from(self._faults):
+            core.report_each_time(fault)
 
     def close(self) -> None:
         self._is_closed = True

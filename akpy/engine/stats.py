@@ -7,6 +7,8 @@ from akpy.engine.core import Core
 
 @frozen
 class Stats:
+    """What `Engine.stats` returns. The counts of faults and of stolen voices run from the engine's start."""
+
     real_voices: int
     virtual_voices: int
     stolen_voices: int

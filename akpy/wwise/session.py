@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary, ref
 
 from akpy.engine.engine import Engine
 from akpy.engine.instances import Instance
-from akpy.engine.monitoring.recording import Recording
+from akpy.engine.monitoring.recording import OutputRecording
 from akpy.engine.objects import GameObject
 from akpy.engine.scopes import Scope
 from akpy.model.errors import AkError
@@ -41,7 +41,7 @@ class Session:
         self.has_init = False
         #: What each `RenderAudio` mixes offline, and the part of a frame that is left over.
         self.frames_per_render = self.frames_owed = 0.0
-        self.recording: Recording | None = None
+        self.recording: OutputRecording | None = None
         self.has_warned_of = 0  # callback flags
 
     def instance(self, playing_id: int) -> Instance:

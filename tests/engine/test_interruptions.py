@@ -12,6 +12,7 @@ from contextlib import contextmanager
 import pytest
 
 import akpy
+from akpy.engine.catalog import Catalog
 from akpy.engine.paths import LoadedBank
 from akpy.native.cache import Unit
 from benchmarks.remains import remains
@@ -52,7 +53,7 @@ def ctrl_c_at(moment):
         is_generator = frame.f_code.co_flags & inspect.CO_GENERATOR
         is_moment = event == "c_return" or (event == "call" and not is_generator)
         # Ctrl-C just before a callback is as Ctrl-C within it: that one is lost.
-        is_moment &= frame.f_code.co_name != "run_callbacks"
+        is_moment &= frame.f_code.co_name not in ("run_callbacks", "taken_from")
         if is_moment and frame.f_globals.get("__name__", "").startswith("akpy."):
             seen["moments"] += 1
             if seen["moments"] == moment:
@@ -180,3 +181,13 @@ def test_ctrl_c_ends_a_compile_even_if_it_meets_a_finalizer(tmp_path, monkeypatc
     with pytest.raises(KeyboardInterrupt):
         Unit("slow", "a test", tuple, compile_slowly, seconds=1).code()
     assert gc.isenabled() and not list(tmp_path.iterdir())
+
+
+def test_ctrl_c_during_a_close_costs_no_end_callback(banks, monkeypatch):
+    engine, ends = open_engine(banks), []
+    playing = engine.post_event("go", on_end=ends.append)
+    hear(engine, 256)
+    monkeypatch.setattr(Catalog, "clear", lambda _: signal.raise_signal(signal.SIGINT))
+    with pytest.raises(KeyboardInterrupt):
+        engine.close()
+    assert [end.playing_id for end in ends] == [playing.id]

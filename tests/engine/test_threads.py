@@ -21,11 +21,13 @@ sound hum "long.wav" { loop = forever, stream = true, pitch by p { 0: 0 st, 100:
 switch step by ground { case grass: "a.wav", case metal: "b.wav" }
 sequence run { step, continuous = true, loop = 3, delay { time = 5 ms } }
 segment tune "a.wav"
+external line
+event line { play line }
 event hum { play hum }
 event run { play run }
 event tune { play tune }
 bank one { hum, run }
-bank two { run, tune }
+bank two { run, tune, line }
 """
 
 
@@ -124,22 +126,26 @@ def test_a_call_that_races_with_close_is_refused_or_gets_its_callback(banks, opt
     [
         lambda engine: engine.post_event("run", on_end=id),
         lambda engine: engine.load_bank("two", on_loaded=id),
+        lambda engine: engine.load_bank("three", on_loaded=id),
         lambda engine: engine.render(256),
+        lambda engine: engine.record_output("late.wav"),
     ],
-    ids=["post", "load", "render"],
+    ids=["post", "load", "unknown load", "render", "record"],
 )
-def test_a_call_is_refused_if_the_engine_closes_just_after_it_has_looked(banks, call):
+def test_a_call_is_refused_if_the_engine_closes_just_after_it_has_looked(banks, call, tmp_path, monkeypatch):
     def close_on_the_way(frame, event, argument):
         if event == "call" and frame.f_code.co_qualname in (
             "Instance.__init__",
             "Loader.start",
             "Director.render",
+            "Monitor.record",
         ):
             sys.setprofile(None)
             closer.start()
             closer.join()
 
-    engine = open_engine(banks)
+    monkeypatch.chdir(tmp_path)
+    engine = open_engine(banks, on_error=id)
     closer = threading.Thread(target=engine.close)
     sys.setprofile(close_on_the_way)
     try:
@@ -147,3 +153,22 @@ def test_a_call_is_refused_if_the_engine_closes_just_after_it_has_looked(banks, 
             call(engine)
     finally:
         sys.setprofile(None)
+
+
+def test_a_fault_is_passed_on_once_though_another_thread_takes_it_first(banks):
+    def update_meanwhile(frame, event, argument):
+        if event == "c_call" and argument.__name__ == "popleft" and argument.__self__ is engine._core.faults:
+            sys.setprofile(None)
+            other.start()
+            other.join()
+
+    errors = []
+    with open_engine(banks, on_error=errors.append) as engine:
+        other = threading.Thread(target=engine.update)
+        engine.post_event("line")
+        sys.setprofile(update_meanwhile)
+        try:
+            engine.update()
+        finally:
+            sys.setprofile(None)
+    assert other.ident and ["was given no audio" in str(error) for error in errors] == [True]

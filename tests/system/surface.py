@@ -15,16 +15,30 @@ import click
 from akpy.bank import schema
 from akpy.bank.contents import Contents
 from akpy.bank.media import Table
+from akpy.builder import BuildResult
 from akpy.cli import cli
+from akpy.engine.graphs.surroundings import Wall
+from akpy.engine.madder import Ray
+from akpy.engine.music.charts import Cue
 from akpy.model.project import Init
 
 PUBLIC_MODULES = ("akpy", "akpy.extensions", "akpy.graph", "akpy.standalone", "akpy.wwise", "playdead")
+
+#: Users get these and read their members, but cannot import them.
+UNNAMED = {
+    "akpy.build().result": BuildResult,
+    "akpy.Madder.rays.item": Ray,
+    "akpy.Madder.walls.item": Wall,
+    "akpy.SegmentInfo.cues.item": Cue,
+}
 
 
 def python_names():
     for module in map(importlib.import_module, PUBLIC_MODULES):
         for name in module.__all__:
             yield from _describe(f"{module.__name__}.{name}", getattr(module, name))
+    for name, kind in UNNAMED.items():
+        yield from _members(name, kind)
 
 
 def _describe(name, thing):
@@ -128,7 +142,8 @@ def _fields(kind):
 
 #: Users get these from akpy and do not construct them, so their constructors are not public.
 MADE_BY_AKPY = {
-    *(f"akpy.{name}" for name in ("Bus", "GameObject", "Listener", "Playing", "Stats")),
+    *UNNAMED,
+    *(f"akpy.{name}" for name in ("Bus", "GameObject", "Listener", "OutputRecording", "Playing", "Stats")),
     *(f"akpy.{name}Info" for name in ("Beat", "Cue", "End", "Load", "Marker", "Probe", "Recording")),
     *(f"akpy.{name}Info" for name in ("Segment", "Start")),
     *(f"akpy.extensions.{name}" for name in ("Block", "Checker", "ExtensionData", "Item", "Names", "Phrase")),

@@ -10,7 +10,7 @@ import pytest
 
 import akpy
 from akpy.cli import cli
-from akpy.engine import engine
+from akpy.engine import assembly
 from akpy.engine.output.silent import SilentOutput
 from tests.cli import command
 from tests.shared import ROOT, SHARED, needs_shared
@@ -29,7 +29,7 @@ def blocks_of(text):
 def empty_folder(tmp_path, monkeypatch, caplog):
     """The examples run in a folder of their own, with every device replaced by "none"."""
     monkeypatch.setenv("AKPY_CACHE_DIR", warm_cache(tmp_path / "cache"))
-    monkeypatch.setattr(engine, "_open_output", lambda core, *_: SilentOutput(core.director.mixer))
+    monkeypatch.setattr(assembly, "_open_output", lambda core, *_: SilentOutput(core.director.mixer))
     monkeypatch.chdir(tmp_path)
     yield
     # An exception in a callback is only logged.
@@ -105,6 +105,7 @@ def test_the_tutorial_works_from_an_empty_folder(empty_folder, capsys):
 def test_every_public_name_member_and_parameter_is_documented(name):
     thing, text = getattr(akpy, name), text_of("docs/api.md") + text_of("docs/music-in-the-game.md")
     if inspect.isclass(thing):
+        assert f"`{name}`" in text_of("docs/api.md")
         (text,) = re.findall(rf"^#+ `{name}`\n(.*?)(?=^#|\Z)", text, re.DOTALL | re.MULTILINE)
         members = {
             key: getattr(thing, key) for key in dir(thing) if key[0] != "_" and key not in dir(Exception)

@@ -128,6 +128,13 @@ def test_a_full_queue_tells_a_shipped_game_once_and_ends_its_posts(make_engine, 
     assert (len(errors), len(ends)) == (1, 2)
 
 
+def test_a_full_queue_does_not_leave_an_unloaded_bank_playing(make_engine, short_queue):
+    engine = make_engine(LOOP, a=LEVEL, on_error=id)
+    posts = [engine.post_event("go") for _ in range(3)]
+    engine.unload_bank("main")
+    assert not hear(engine, 2000)[-100:].any() and all(post.done for post in posts)
+
+
 def test_dropping_a_game_object_makes_room_for_another(make_engine, monkeypatch):
     monkeypatch.setattr("akpy.engine.director.MAX_GAME_OBJECTS", 4)
     engine = make_engine(LOOP, a=LEVEL)

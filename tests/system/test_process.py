@@ -1,9 +1,10 @@
 import os
+import signal
 
 import pytest
 
 from tests.rig import build_project, dc
-from tests.system.children import output_of
+from tests.system.children import output_of, python
 
 EXIT_WHILE_PLAYING = """
 import sys, time, akpy
@@ -28,6 +29,15 @@ for index in range(50):
     assert os.waitpid(child, 0)[1] == 0
 else:
     sys.exit()
+"""
+
+CTRL_C = """
+import os, signal, threading
+signal.signal(signal.SIGINT, signal.default_int_handler)
+threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT)).start()
+while True:
+    engine.post_event("once")
+    engine.update()
 """
 
 NO_PORTAUDIO = """
@@ -72,6 +82,13 @@ def banks(tmp_path_factory):
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 def test_fifty_games_exit_cleanly_with_a_loop_playing_and_no_close_call(banks):
     assert output_of("-W", "ignore:This process", "-c", FIFTY_TIMES + EXIT_WHILE_PLAYING, banks) == "1\n" * 50
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends SIGINT")
+def test_a_game_that_does_not_catch_ctrl_c_ends_with_that_alone(banks):
+    child = python("-c", EXIT_WHILE_PLAYING + CTRL_C, banks, 0)
+    assert (child.returncode, child.stdout) == (-signal.SIGINT, "1\n")
+    assert child.stderr.count("Traceback") == 1 and child.stderr.endswith("KeyboardInterrupt\n")
 
 
 @pytest.mark.known_fault

@@ -3,9 +3,8 @@
 from typing import Any
 
 from akpy.bank.contents import played_by, reached_from
-from akpy.engine.catalog import Catalog, LoadedEvent, Names
+from akpy.engine.catalog import Catalog, LoadedEvent, event_playing
 from akpy.engine.properties import amplitude
-from akpy.model.events import Event, Play
 from akpy.model.objects import Sound, is_named, label_of
 from akpy.model.space import Attenuation
 
@@ -56,10 +55,7 @@ def playing_object(catalog: Catalog, key: str) -> LoadedEvent:
     """Make up an event that plays an object of a loaded bank, also one that has no name."""
     banks = list(catalog.banks.values())
     found = next((bank for bank in banks if key in bank.bank.objects and key in bank.playable_keys()), None)
-    if found is None:
-        known = ((each, (each, bank)) for bank in banks for each in bank.playable_keys() if is_named(each))
-        key, found = Names("event or audio object", known)[key]
-    return LoadedEvent(Event(f"`{key}", (Play(target=key),)), found)
+    return event_playing(key, found) if found else catalog.event_for_object(key)
 
 
 def attenuations_of(catalog: Catalog, event: LoadedEvent) -> list[dict[str, Any]]:

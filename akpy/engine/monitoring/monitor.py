@@ -85,7 +85,7 @@ class Monitor:
     def __init__(self, mixer: MixerHost, buses: Buses, labels: Labels, offline: bool) -> None:
         self._mixer, self._buses, self.labels, self._offline = mixer, buses, labels, offline
         self.lock = threading.RLock()
-        self.is_on = False
+        self.is_on = self._is_closed = False
         self._offline_frames = int(_OFFLINE_SECONDS * mixer.state.sample_rate)
         self._taps: list[Tap] = []
         self._tapes: dict[str, TapeHost] = {}
@@ -126,6 +126,8 @@ class Monitor:
     def record(self, path: str | os.PathLike[str]) -> Recording:
         state = self._mixer.state
         with self.lock:
+            if self._is_closed:
+                raise AkError("the engine is closed, so it has no output to record")
             if self._recording and not self._recording.is_closed:
                 raise AkError(f"the engine is recording to {self._recording.path} already; close that first")
             if not self._output:
@@ -167,6 +169,8 @@ class Monitor:
         return most // 2
 
     def close(self) -> None:
+        with self.lock:
+            self._is_closed = True
         if self._recording:
             self._recording.finish()
 

@@ -44,12 +44,6 @@ class Recording:
         if not offline:
             threading.Thread(target=self._run, name="akpy recorder", daemon=True).start()
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
-
     def close(self) -> None:
         """Write the rest. It raises if writing failed at any time."""
         self.finish()
@@ -108,6 +102,45 @@ class Recording:
     def _run(self) -> None:
         while not self._closing.wait(_PERIOD_SECONDS):
             self.write()
+
+
+class OutputRecording:
+    """What `Engine.record_output` returns. As a context manager, it closes at the end."""
+
+    __slots__ = ("_recording",)
+
+    def __init__(self, recording: Recording) -> None:
+        self._recording = recording
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @property
+    def path(self) -> Path:
+        """The file that is written."""
+        return self._recording.path
+
+    @property
+    def first_frame(self) -> int | None:
+        """The engine's frame at which the file begins, or None while it is empty."""
+        return self._recording.first_frame
+
+    @property
+    def frames(self) -> int:
+        """How many have been written."""
+        return self._recording.frames
+
+    @property
+    def lost_frames(self) -> int:
+        """How many of those are silence, because the disk fell behind."""
+        return self._recording.lost_frames
+
+    def close(self) -> None:
+        """Write the rest. It raises if writing failed at any time."""
+        self._recording.close()
 
 
 class _Wav:

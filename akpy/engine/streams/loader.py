@@ -43,16 +43,14 @@ class Loader:
     def start(self, name: Name, on_loaded: OnLoaded) -> None:
         load = _Load(self._catalog.bank_name(name) or INIT_BANK, on_loaded)
         with self._lock, Uninterrupted():
-            if self._is_closed:
-                raise AkError(CLOSED)
-            self.pending.append(load)
+            self._enlist(load)
             self._workers.submit(0, functools.partial(self._read, load, self._catalog.language))
 
     def refuse(self, name: Name, on_loaded: OnLoaded, error: UnknownNameError) -> None:
         """Call back in turn, though there is nothing to read."""
         load = _Load(str(name), on_loaded)
         load.cancellation = str(error)
-        self.pending.append(load)
+        self._enlist(load)
 
     def cancel(self, name: Name) -> None:
         bank_name = self._catalog.bank_name(name)
@@ -87,6 +85,12 @@ class Loader:
                 load.cancellation = load.cancellation or closed
         self._workers.close()
         self.finish(wait=False)
+
+    def _enlist(self, load: _Load) -> None:
+        with self._lock:
+            if self._is_closed:
+                raise AkError(CLOSED)
+            self.pending.append(load)
 
     def _read(self, load: _Load, language: str | None) -> None:
         try:

@@ -12,14 +12,10 @@ from tests.rig import RATE, noise, play
 TEXT = 'sound a "a.wav" { loop = forever, volume = -1 dB }\nevent go { play a }'
 
 
-def record(engine, path):
-    return engine._core.director.monitor.record(path)
-
-
 @pytest.mark.parametrize(("name", "error"), [("out.wav", 0), ("out.flac", 2.0**-24)])
 def test_the_file_holds_the_output_of_a_render_longer_than_the_ring(make_engine, tmp_path, name, error):
     engine = make_engine(TEXT, a=noise(1001, 2), channels=2)
-    with record(engine, tmp_path / name) as recording:
+    with engine.record_output(tmp_path / name) as recording:
         samples = play(engine, 2000 * 256)
     written, rate = soundfile.read(tmp_path / name, dtype="float32")
     assert np.abs(written - samples).max() <= error
@@ -29,7 +25,7 @@ def test_the_file_holds_the_output_of_a_render_longer_than_the_ring(make_engine,
 @pytest.mark.parametrize("name", ["out.wav", "out.flac"])
 def test_a_file_that_was_never_closed_can_be_read(make_engine, tmp_path, name):
     engine = make_engine(TEXT, a=noise(1001))
-    record(engine, tmp_path / name)
+    engine.record_output(tmp_path / name)
     samples = play(engine, 3 * RATE)
     with soundfile.SoundFile(shutil.copy(tmp_path / name, tmp_path / f"crashed {name}")) as file:
         assert file.read(2 * RATE) == pytest.approx(samples[: 2 * RATE], abs=1e-7)
@@ -47,7 +43,7 @@ def test_a_wav_that_outgrows_its_header_becomes_rf64(make_engine, tmp_path):
 
 def test_frames_that_the_writer_missed_are_counted_and_keep_their_time(make_engine, tmp_path):
     engine = make_engine(TEXT, a=noise(1001))
-    recording, monitor = record(engine, tmp_path / "out.wav"), engine._core.director.monitor
+    recording, monitor = engine.record_output(tmp_path / "out.wav"), engine._core.director.monitor
     monitor.is_on = False  # as if the writer were held up
     first = play(engine, 1600 * 256)
     monitor.is_on = True
@@ -60,7 +56,7 @@ def test_frames_that_the_writer_missed_are_counted_and_keep_their_time(make_engi
 
 def test_a_live_engine_records_by_itself(make_engine, tmp_path):
     engine = make_engine('sound a "a.wav"\nevent go { play a }', a=noise(2000), offline=False, device="none")
-    recording = record(engine, tmp_path / "out.wav")
+    recording = engine.record_output(tmp_path / "out.wav")
     starts = []
     engine.post_event("go", on_start=starts.append).wait()
     while recording.first_frame is None or recording.first_frame + recording.frames < starts[0].frame + 2000:
@@ -77,7 +73,7 @@ def test_a_file_that_cannot_be_made_is_a_clear_error(make_engine, tmp_path):
         ("out.mp3", r"\.wav"),
     ):
         with pytest.raises(akpy.AkError, match=cure):
-            record(engine, tmp_path / name)
-    record(engine, tmp_path / "one.wav")
+            engine.record_output(tmp_path / name)
+    engine.record_output(tmp_path / "one.wav")
     with pytest.raises(akpy.AkError, match="already"):
-        record(engine, tmp_path / "two.wav")
+        engine.record_output(tmp_path / "two.wav")
