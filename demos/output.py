@@ -121,15 +121,6 @@ class Trace:
             file.write_text(json.dumps(self.entries(), indent=1) + "\n", encoding="utf-8")
 
 
-@contextmanager
-def needing_extra(extra: str, package: str) -> Iterator[None]:
-    """Turn a failed import into advice. Each extra is named for the option that needs it."""
-    try:
-        yield
-    except ImportError as error:
-        raise akpy.AkError(f"--{extra} needs {package} ({error}); run: pip install {package}") from None
-
-
 def check_writable(path: Path | None) -> None:
     """Refuse a path now, so that the fault does not wait for the end of the demo."""
     if path and path.is_dir():

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 import akpy
 
 from .journal import Log
-from .output import Output, check_writable, needing_extra
+from .output import Output, check_writable
 
 
 class Game(Protocol):
@@ -67,14 +67,12 @@ class Demo(NamedTuple, Generic[G, L]):
         if plot:
             if plot.suffix.lower() != ".png":
                 raise akpy.AkError(f"{plot} would be a PNG file; give it a name that ends in .png")
-            with needing_extra("plot", "matplotlib"):
-                draw_plot = self.plotter()
+            draw_plot = self.plotter()
 
         with ExitStack() as stack:
             direct = self.script
             if play:
-                with needing_extra("play", "pygame-ce"):
-                    direct = stack.enter_context(closing(self.window())).steer
+                direct = stack.enter_context(closing(self.window())).steer
             watched = self.project if play else None
             output = Output(
                 watched or banks,

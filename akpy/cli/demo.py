@@ -12,6 +12,7 @@ from types import ModuleType
 import click
 
 from akpy.cli.cache import is_writable
+from akpy.cli.extras import needing_extra
 from akpy.cli.paths import PATH, refuse_shared_file
 from akpy.cli.terminal import progress_bar
 from akpy.model.errors import AkError
@@ -48,6 +49,10 @@ def demo(
         raise click.UsageError(f"only the demo range has MADDER; run {name} without --no-madder")
     refuse_shared_file(out=out, trace=trace, plot=plot, capture=capture)
     home = _home()
+    for extra, is_needed, user in (("plot", plot, "plot"), ("play", play, "window.window")):
+        if is_needed:
+            with needing_extra(extra, f"--{extra}"):
+                _import_demo(home, user)
     with _folder_for_banks(name) as banks:
         with progress_bar() as progress:
             build(home / "authoring" / name, banks, progress=progress)

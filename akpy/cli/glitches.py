@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from akpy.cli.extras import needing_extra
 from akpy.cli.paths import PATH
 from akpy.cli.terminal import frame_progress
 from akpy.cli.wording import counted
@@ -48,10 +49,8 @@ def _drawer(plot: Path) -> "Callable[[Path, Recording, list[Glitch]], None]":
         raise AkError(f"{plot} would be a PNG file; give it a name that ends in .png")
     if plot.is_dir() or not plot.parent.is_dir():
         raise AkError(f"cannot write {plot}; name a file in a folder that exists")
-    try:
+    with needing_extra("plot", "--plot"):
         from akpy.profiler.glitches.plot import draw
-    except ImportError as error:
-        raise AkError(f"--plot needs matplotlib ({error}); run: pip install matplotlib") from None
     return draw
 
 

@@ -2,11 +2,12 @@
 
 import os
 import sys
-from importlib.util import find_spec
+from importlib import import_module
 from pathlib import Path
 
 import click
 
+from akpy.cli.extras import needing_extra
 from akpy.cli.nodes import import_nodes
 from akpy.cli.paths import PATH
 from akpy.model.errors import AkError
@@ -30,8 +31,8 @@ from akpy.model.errors import AkError
 )
 def lsp(projects: tuple[Path, ...], nodes: tuple[str, ...]) -> int:
     """Serve an editor over standard input and output, by the Language Server Protocol."""
-    if find_spec("pygls") is None:
-        raise AkError('the language server needs pygls; run: pip install "pygls>=2,<3"')
+    with needing_extra("lsp", "the language server"):
+        import_module("pygls.lsp.server")
     for folder in projects:
         if not folder.is_dir():
             raise AkError(f"--project {folder}: there is no such folder; give one that holds .ak files")

@@ -26,7 +26,7 @@ def new(folder: Path) -> None:
     for command in (
         ["play", folder, "hello"],
         ["play", folder, "step", "--switch", "surface=wood", "--repeat", "6", "--every", "0.4"],
-        ["build", folder, "-o", folder / "banks"],
+        ["build", folder, "-o", folder.parent / "banks"],
     ):
         click.echo(f"  {_for_shell(['akpy', *map(str, command)])}")
 

@@ -6,6 +6,7 @@ from time import sleep
 
 import click
 
+from akpy.cli.extras import needing_extra
 from akpy.cli.nodes import nodes_option
 from akpy.cli.paths import PATH
 
@@ -39,11 +40,11 @@ def studio(
     import threading
     import webbrowser
 
+    from akpy.capture.reader import read_capture
     from akpy.studio.libraries import library_folders
 
-    # Without the extra, this says so before the import below can fail.
-    library_folders()
-    from akpy.capture.reader import read_capture
+    with needing_extra("studio", "the studio"):
+        library_folders()
     from akpy.studio.server import Server
     from akpy.studio.views import profiler
 

@@ -3,8 +3,6 @@
 from importlib.util import find_spec
 from pathlib import Path
 
-from akpy.model.errors import AkError
-
 #: By the name under which the page finds each in `lib/`.
 _FOLDERS = {
     "codemirror": "elements/codemirror/dist",
@@ -14,10 +12,10 @@ _FOLDERS = {
 
 
 def library_folders() -> dict[str, Path]:
-    """Raise `AkError` unless all of the extra is installed."""
+    """Raise `ImportError` unless all of the extra is installed."""
     nicegui = find_spec("nicegui")
     if nicegui and nicegui.origin and find_spec("aiohttp"):
         folders = {name: Path(nicegui.origin).parent / folder for name, folder in _FOLDERS.items()}
         if all(folder.is_dir() for folder in folders.values()):
             return folders
-    raise AkError('the studio needs aiohttp and NiceGUI; run: pip install aiohttp "nicegui>=4.2,<5"')
+    raise ImportError("aiohttp or a fitting NiceGUI is missing")

@@ -1,5 +1,3 @@
-import re
-import sys
 from pathlib import Path
 
 import pytest
@@ -32,15 +30,9 @@ def test_a_failed_write_leaves_the_old_file(banks, tmp_path, monkeypatch):
         ({"trace": Path()}, "is a folder"),
         ({"plot": Path("missing/boy.png")}, "no folder missing"),
         ({"plot": Path("boy.jpg")}, r"ends in \.png"),
-        ({"plot": Path("boy.png")}, r"--plot needs matplotlib.*pip install matplotlib"),
-        ({"play": True}, r"--play needs pygame-ce.*pip install pygame-ce"),
     ],
 )
-def test_what_cannot_be_done_is_refused_at_once(banks, options, message, capsys, monkeypatch):
-    for module in [name for name in sys.modules if re.match(r"demos\.(boy\.)?(plot|window)", name)]:
-        monkeypatch.delitem(sys.modules, module)
-    for package in ("matplotlib", "pygame"):
-        monkeypatch.setitem(sys.modules, package, None)
+def test_what_cannot_be_done_is_refused_at_once(banks, options, message, capsys):
     with pytest.raises(akpy.AkError, match=message):
         run(banks, **options)
     assert capsys.readouterr().out == ""

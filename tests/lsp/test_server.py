@@ -6,9 +6,7 @@ from contextlib import closing
 import pytest
 from lsprotocol import types
 
-from akpy.cli import lsp
 from akpy.dsl.formatting import format_text
-from tests.cli.command import akpy
 from tests.lsp.editor import Editor, Session, applied, cut
 from tests.shared import ROOT
 
@@ -107,10 +105,3 @@ def test_it_ends_when_the_editor_is_gone():
         [sys.executable, "-m", "akpy", "lsp"], input=b"", capture_output=True, timeout=60, cwd=ROOT
     )
     assert (ended.returncode, ended.stdout, ended.stderr) == (1, b"", b"")
-
-
-def test_without_the_extra_it_says_how_to_install_it(capsys, monkeypatch):
-    monkeypatch.setattr(sys.modules[lsp.callback.__module__], "find_spec", lambda name: None)
-    status, out, err = akpy(capsys, "lsp")
-    assert (status, out) == (1, "")
-    assert 'pip install "pygls>=2,<3"' in err

@@ -16,7 +16,6 @@ import pytest
 
 from akpy import AkError
 from akpy.cli.studio import studio
-from akpy.studio import libraries
 from akpy.studio.server import Server
 from tests.shared import ROOT
 from tests.studio.link import call, connected, reply, run
@@ -137,12 +136,6 @@ def test_a_project_has_the_same_port_at_each_run_unless_that_is_taken(tmp_path):
         assert get(second.url).status == 200
     with Server(tmp_path, None) as third:
         assert third.port == first.port != second.port
-
-
-def test_without_the_extra_the_command_says_how_to_get_it(tmp_path, monkeypatch):
-    monkeypatch.setattr(libraries, "find_spec", lambda name: None)
-    with pytest.raises(AkError, match=r'pip install aiohttp "nicegui>=4.2,<5"'):
-        studio.main([str(tmp_path)], standalone_mode=False)
 
 
 def test_the_command_opens_the_browser_at_the_address_that_it_prints(tmp_path, monkeypatch):

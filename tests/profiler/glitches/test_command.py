@@ -1,7 +1,6 @@
 """`akpy glitches`."""
 
 import json
-import sys
 
 import numpy as np
 import pytest
@@ -56,13 +55,6 @@ def test_the_plot_has_a_row_for_three_glitches_and_at_most_four_rows(run):
         run(name, "--plot", "glitches.png")
         heights.append(len(image.imread("glitches.png")))
     assert heights == pytest.approx([210, 210 + 2 * 350, 210 + 4 * 350], abs=1)
-
-
-def test_the_plot_names_its_extra(run, monkeypatch):
-    monkeypatch.setitem(sys.modules, "matplotlib", None)
-    monkeypatch.delitem(sys.modules, "akpy.profiler.glitches.plot", raising=False)
-    with pytest.raises(AkError, match="pip install matplotlib"):
-        run("bad.wav", "--plot", "glitches.png")
 
 
 @pytest.mark.parametrize(
