@@ -33,8 +33,16 @@ import gc, re
 gc.disable()
 import akpy, llvmlite.binding as llvm, numba, numpy as np
 from akpy.cli import main
-from akpy.mixer import compiler
-from akpy.mixer.compiler import C_LIBRARY, compile_module, foreign_calls
+
+modules, fractions, emit = [], [], llvm.TargetMachine.emit_object
+llvm.TargetMachine.emit_object = lambda machine, module: modules.append(module) or emit(machine, module)
+akpy.prepare(on_progress=fractions.append)
+# The longest stage is under a quarter of the work, so no load on the machine can make a larger step.
+assert (fractions[0], fractions[-1]) == (0, 1)
+assert 0 <= np.diff(fractions).min() and np.diff(fractions).max() < 0.25
+
+# Not earlier, as this import compiles the kernels.
+from akpy.mixer.compiler import C_LIBRARY, foreign_calls
 
 @numba.cfunc("int64(int64)")
 def careless(count):
@@ -43,20 +51,11 @@ def careless(count):
 found = foreign_calls(llvm.parse_assembly(careless.inspect_llvm())) - C_LIBRARY
 assert all(any(name.startswith(prefix) for name in found) for prefix in ("numba_gil", "NRT_", "Py"))
 
-def audited(target):
-    module = compile_module(target)
-    assert not module.get_function("akpy_callback").is_declaration
-    assert foreign_calls(module) <= C_LIBRARY <= {"acos", "sqrt", "tan", "memcpy", "memmove", "memset"}
-    assert not re.search('@"?(numba_gil|NRT_|_?Py[A-Z_])', str(module))
-    print("no locks or allocations")
-    return module
-
-compiler.compile_module = audited
-fractions = []
-akpy.prepare(on_progress=fractions.append)
-# The longest stage is under a quarter of the work, so no load on the machine can make a larger step.
-assert (fractions[0], fractions[-1]) == (0, 1)
-assert 0 <= np.diff(fractions).min() and np.diff(fractions).max() < 0.25
+(module,) = (each for each in modules if any(it.name == "akpy_callback" for it in each.functions))
+assert not module.get_function("akpy_callback").is_declaration
+assert foreign_calls(module) <= C_LIBRARY <= {"acos", "sqrt", "tan", "memcpy", "memmove", "memset"}
+assert not re.search('@"?(numba_gil|NRT_|_?Py[A-Z_])', str(module))
+print("no locks or allocations")
 main()
 """
 
@@ -91,7 +90,7 @@ def test_an_edited_kernel_is_compiled_over_a_damaged_file_is_heard_and_never_loc
     new_file.write_bytes(old_file.read_bytes()[:-100])
 
     child = python("-c", AUDITED, "play", banks, "go", "--out", "out.wav", **in_copy)
-    assert (child.returncode, child.stderr) == (0, COMPILING)
+    assert (child.returncode, child.stderr) == (0, COMPILING), child.stderr
     assert "no locks or allocations" in child.stdout
     assert soundfile.read(tmp_path / "out.wav")[0] == pytest.approx(0.25 * 0.5**0.5)
     assert read_code(new_file)
