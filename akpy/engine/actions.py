@@ -119,6 +119,10 @@ class ActionRunner:
             if isinstance(track, Track) and track.instance is instance and not track.parent:
                 stage.mixer.retire([item for part in track.family() for item in part.items.values()])
                 track.release()
+        self.end_unplanned(instance)
+
+    def end_unplanned(self, instance: Instance) -> None:
+        stage = self.stage
         stage.instances[instance.id] = instance.game_object.instances[instance.id] = instance
         instance.finish(stage, stage.syncs.now)
 

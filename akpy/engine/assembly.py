@@ -1,6 +1,7 @@
 """Puts an engine's parts together, starts their threads, and takes them down in order."""
 
 import atexit
+import threading
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -102,6 +103,10 @@ def _open_output(core: Core, options: DeviceOptions) -> DeviceOutput | SilentOut
 
 
 def _shut_down(core: Core) -> None:
+    if threading.current_thread().name.startswith("akpy "):
+        # The collector has freed a dropped engine in the middle of this thread's work, which must end first.
+        threading.Thread(target=_shut_down, args=(core,), name="closing akpy", daemon=False).start()
+        return
     core.is_closed = True
     for part in (core.link, core.reloader, core.runner):
         if part:

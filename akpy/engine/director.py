@@ -190,7 +190,7 @@ class Director:
             while unrun:
                 method, arguments = unrun.popleft()
                 if method == self.actions.post:
-                    self.actions.abort(arguments[0])
+                    self.actions.end_unplanned(arguments[0])
             self.read_notices(())
             self.stage.graphs.posts.clear()
             self.streams.close()

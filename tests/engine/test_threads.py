@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import akpy
+from akpy.engine.containers import RunTrack
 from benchmarks.remains import remains
 from benchmarks.sink import wait_until
 from tests.device.listening import run_until
@@ -23,11 +24,13 @@ sequence run { step, continuous = true, loop = 3, delay { time = 5 ms } }
 segment tune "a.wav"
 external line
 event line { play line }
+sequence endless { "a.wav", continuous = true, loop = forever }
+event endless { play endless }
 event hum { play hum }
 event run { play run }
 event tune { play tune }
 bank one { hum, run }
-bank two { run, tune, line }
+bank two { run, tune, line, endless }
 """
 
 
@@ -172,3 +175,18 @@ def test_a_fault_is_passed_on_once_though_another_thread_takes_it_first(banks):
         finally:
             sys.setprofile(None)
     assert other.ident and ["was given no audio" in str(error) for error in errors] == [True]
+
+
+def test_a_dropped_engine_that_is_freed_in_the_middle_of_a_turn_closes_without_a_fault(banks, monkeypatch):
+    def drop_and_plan(*arguments):
+        held.clear()
+        plan(*arguments)
+
+    plan, held = RunTrack._add_step, [open_engine(banks, offline=False, device="none")]
+    held[0].post_event("endless")
+    held[0].update()
+    core = held[0]._core
+    director = core.runner._thread
+    monkeypatch.setattr(RunTrack, "_add_step", drop_and_plan)
+    director.join(5)
+    wait_until(lambda: not core.director.stage.instances, "the engine to close", 5)
