@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 
 import akpy
+from playdead.checks import frame_time
 from playdead.direction.director import Direction, VoiceDirector
 from playdead.foley.animation import AnimationEventInfo, AnimationEvents
 from playdead.foley.matrix import Matrix
 from playdead.foley.wetness import Wetness
-from playdead.library import Part
+from playdead.library import Part, library_of
 from playdead.reloading import say_once
-from playdead.timing import frame_time
 from playdead.voice import Breath, VoiceSequencer
 
 
@@ -96,6 +96,10 @@ class Character(Part):
 
     def spawn(self, position: Sequence[float] | None = None, *, scene: str | None = None) -> None:
         """Start a new life: rested, dry, on the ground, with no animation and no previous key."""
+        # First, so that a wrong argument leaves the old life as it is.
+        scene = None if scene is None else library_of(self._engine).scenes[scene].name
+        if position is not None:
+            self.game_object.set_position(position)
         self.die()
         self.animation.stop()
         self._follow()
@@ -109,8 +113,8 @@ class Character(Part):
             self._director.scene = scene
             self._voice.reset()
             self._director.reset()
-        if position is not None:
-            self.set_position(position, teleport=True)
+            if position is not None:
+                self._director.set_position(position, teleport=True)
         if self._voice:
             self._voice.start()
 

@@ -3,6 +3,7 @@
 from weakref import WeakKeyDictionary
 
 import akpy
+from playdead import checks
 from playdead.data import (
     VERSION,
     Animation,
@@ -86,6 +87,7 @@ class Part(Follower):
     """Something of a character's that goes by its data."""
 
     def __init__(self, game_object: akpy.GameObject, character: str) -> None:
+        checks.game_object(game_object)
         super().__init__(game_object.engine)
         self._game_object = game_object
         self._role = library_of(self._engine).roles[character]

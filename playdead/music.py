@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 import akpy
-from playdead.timing import frame_time
-from playdead.voice.checks import number
+from playdead.checks import frame_time, number
 
 #: How much further than a frame's `dt` the music may have gone: the two clocks differ, and it may play fast.
 _SLACK = 0.1

@@ -15,6 +15,10 @@ class SceneChange(Follower):
     """Takes a `world` from one savepoint to the next. `character` dies and respawns with it."""
 
     def __init__(self, engine: akpy.Engine, world: str, *, character: Character | None = None) -> None:
+        if not isinstance(engine, akpy.Engine):
+            raise akpy.AkError(f"a scene change needs the akpy.Engine, not {engine!r}")
+        if not isinstance(character, Character | None):
+            raise akpy.AkError(f"character must be a playdead.Character, not {character!r}")
         super().__init__(engine)
         self._character = character
         self._savepoints = Index[tuple[str, Scene]]("savepoint")

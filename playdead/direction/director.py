@@ -5,14 +5,13 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import akpy
+from playdead.checks import callback, frame_time, number
 from playdead.data import AXES, Box, Configuration, Span, State
 from playdead.direction.boxes import BoxTracker, Point, in_units
 from playdead.direction.layers import Layer, Overrides
 from playdead.direction.machine import StateMachine
 from playdead.library import Part, library_of
-from playdead.timing import frame_time
 from playdead.voice import VoiceSequencer
-from playdead.voice.checks import number
 
 
 class Direction(NamedTuple):
@@ -38,6 +37,9 @@ class VoiceDirector(Part):
         on_direction: Callable[[Direction], object] | None = None,
     ) -> None:
         super().__init__(game_object, character)
+        if not isinstance(voice, VoiceSequencer):
+            raise akpy.AkError(f"voice must be a playdead.VoiceSequencer, not {voice!r}")
+        callback(on_direction, "on_direction")
         self._data = self._role.data
         self._voice, self._overrides = voice, Overrides(voice)
         self._boxes = self._measure_boxes()

@@ -1,18 +1,18 @@
 """Animation events: sounds that are set on the frames of an animation."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+
+from attrs import frozen
 
 import akpy
+from playdead.checks import callback, frame_time, number
 from playdead.data import LAYERS, Animation, AnimationEvent, EventKind
 from playdead.foley.matrix import Matrix
 from playdead.foley.playhead import Playhead
 from playdead.foley.wetness import Wetness
 from playdead.library import Part
 from playdead.names import Index
-from playdead.timing import frame_time
 from playdead.voice import VoiceSequencer
-from playdead.voice.checks import number
 
 _LAYERS = Index.of_names("layer", LAYERS)
 _NO_ANIMATION = Animation("", 1, 1, loop=False, events=())
@@ -21,7 +21,8 @@ _NO_ANIMATION = Animation("", 1, 1, loop=False, events=())
 _MOST_FRAMES = 1e12
 
 
-class AnimationEventInfo(NamedTuple):
+@frozen
+class AnimationEventInfo:
     """What a listener gets. `sound` is the event that was posted, and `wetness` 0 unless the event is wet."""
 
     animation: str
@@ -51,6 +52,7 @@ class AnimationEvents(Part):
         on_event: Callable[[AnimationEventInfo], object] | None = None,
     ) -> None:
         super().__init__(game_object, character)
+        callback(on_event, "on_event")
         self.listeners = [on_event] if on_event else []
         self._matrix = matrix or Matrix(game_object, character)
         self._wetness, self._voice = wetness, voice

@@ -1,8 +1,8 @@
 """Wetness: how much water a character carries."""
 
 import akpy
+from playdead.checks import frame_time
 from playdead.library import Part
-from playdead.timing import frame_time
 
 #: While drying, the parameter is sent once for each such step, and not in every frame.
 _STEP = 0.02

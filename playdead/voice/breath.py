@@ -4,13 +4,13 @@ from typing import Literal, NamedTuple
 
 from attrs import frozen
 
-Direction = Literal["inhale", "exhale"]
+BreathDirection = Literal["inhale", "exhale"]
 
 
 class Cue(NamedTuple):
     """All that chooses a breath's sound."""
 
-    direction: Direction
+    direction: BreathDirection
     action: str
     emotion: str
     theme: str
@@ -24,7 +24,7 @@ class Cue(NamedTuple):
 class Breath:
     """An inhale or an exhale began at `frame`. `duration` is its sound's, even if it has to yield."""
 
-    direction: Direction
+    direction: BreathDirection
     frame: int
     duration: float
     action: str

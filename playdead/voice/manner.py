@@ -1,6 +1,6 @@
 """How a character breathes at the moment, and so which sound each breath should have."""
 
-from playdead.voice.breath import Cue, Direction
+from playdead.voice.breath import BreathDirection, Cue
 from playdead.voice.exhaustion import Exhaustion
 from playdead.voice.syncs import Syncs
 
@@ -23,7 +23,7 @@ class Manner:
         low, high = self.clamp
         return min(max(self.exhaustion.forecast(ahead) // 1, low), high)
 
-    def cue(self, direction: Direction, reflex: str | None = None, ahead: float = 0.0) -> Cue:
+    def cue(self, direction: BreathDirection, reflex: str | None = None, ahead: float = 0.0) -> Cue:
         """Return the cue for a breath `ahead` seconds from now.
 
         `reflex` is the action of a jump or a landing. An action that the project lacks is passed over.

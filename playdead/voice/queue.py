@@ -8,7 +8,7 @@ from functools import partial
 from attrs import define, field
 
 from akpy import GameObject, Playing, StartInfo
-from playdead.voice.breath import Breath, Cue, Direction
+from playdead.voice.breath import Breath, BreathDirection, Cue
 from playdead.voice.clock import Clock
 from playdead.voice.syncs import Syncs
 
@@ -64,7 +64,7 @@ class BreathQueue:
         self._paused: list[Playing] = []
 
     @property
-    def next_direction(self) -> Direction:
+    def next_direction(self) -> BreathDirection:
         before = self._tail()
         return "exhale" if before and before.cue.direction == "inhale" else "inhale"
 

@@ -3,15 +3,15 @@
 from collections.abc import Callable
 
 from akpy import AkError, GameObject
+from playdead import checks
+from playdead.data import FEET
 from playdead.reloading import Follower, leave_out
-from playdead.voice import checks
 from playdead.voice.breath import Breath
 from playdead.voice.conductor import Conductor, Mode
 from playdead.voice.exhaustion import ENGAGEMENT_EFFORTS, GAIT_EFFORTS, JUMP_EFFORT, Exhaustion
 from playdead.voice.manner import Manner
 from playdead.voice.syncs import Syncs
 
-_FEET = ("right", "left")
 _RUNNING_GAITS = frozenset({"jog", "run", "sprint"})
 _LONGEST_DT_SECONDS = 1e9
 
@@ -25,10 +25,8 @@ class VoiceSequencer(Follower):
     def __init__(
         self, game_object: GameObject, event: str, *, on_breath: Callable[[Breath], object] | None = None
     ) -> None:
-        if not isinstance(game_object, GameObject):
-            raise AkError(f"a voice needs what engine.game_object() returns, not {game_object!r}")
-        if on_breath is not None and not callable(on_breath):
-            raise AkError(f"on_breath must be a function of one argument, not {on_breath!r}")
+        checks.game_object(game_object)
+        checks.callback(on_breath, "on_breath")
         self._game_object, self._event, self._on_breath = game_object, checks.name(event, "event"), on_breath
         super().__init__(game_object.engine)
         self._syncs = Syncs(game_object, event)
@@ -77,7 +75,7 @@ class VoiceSequencer(Follower):
 
     def footstep(self, foot: str, gait: str = "walk") -> None:
         """Call in the frame that posts the step's sound. Jogging, running and sprinting set the rhythm."""
-        foot, gait = checks.one_of(foot, _FEET, "foot"), checks.one_of(gait, GAIT_EFFORTS, "gait")
+        foot, gait = checks.one_of(foot, FEET, "foot"), checks.one_of(gait, GAIT_EFFORTS, "gait")
         self._manner.exhaustion.exert(GAIT_EFFORTS[gait])
         if self._conductor:
             self._conductor.footstep(foot == "left", gait in _RUNNING_GAITS)

@@ -3,8 +3,8 @@
 from weakref import WeakKeyDictionary
 
 from akpy import AkError, Engine, GameObject
+from playdead import checks
 from playdead.reloading import say_once
-from playdead.voice import checks
 from playdead.voice.breath import Cue
 
 #: The values that each group has taken, by their lower case. A game may go on using one that is removed.

@@ -1,11 +1,34 @@
-"""Checks what a game passes to the voice."""
+"""Checks what a game passes."""
 
 import difflib
 import math
 from collections.abc import Collection
 from typing import Any
 
-from akpy import AkError
+from akpy import AkError, GameObject
+
+#: No time in the language is longer, so a longer frame could change nothing more.
+_LONGEST_FRAME = 3600.0
+
+
+def frame_time(dt: float) -> float:
+    """Return the seconds that a frame counts for. A negative or NaN `dt` counts for none."""
+    try:
+        if 0 <= dt <= _LONGEST_FRAME:
+            return dt
+    except TypeError:
+        raise AkError(f"dt must be a number of seconds, not {dt!r}") from None
+    return _LONGEST_FRAME if dt > 0 else 0.0
+
+
+def game_object(value: object) -> None:
+    if not isinstance(value, GameObject):
+        raise AkError(f"game_object must be what engine.game_object() returns, not {value!r}")
+
+
+def callback(value: object, what: str) -> None:
+    if value is not None and not callable(value):
+        raise AkError(f"{what} must be a function of one argument, not {value!r}")
 
 
 def number(value: Any, what: str) -> float:
