@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from akpy.bank.editions import holds_banks
 from akpy.capture.reader import Capture
 from akpy.engine.capturing.banks import digest_of
 from akpy.engine.capturing.recorder import this_build
@@ -75,7 +76,7 @@ class Replay:
     def render(self) -> Iterator[Samples]:
         """Yield all `frames`, in pieces of the shape (frames, channels)."""
         options = {name: self._capture.header["options"][name] for name in _OPTIONS}
-        is_project = any(self._banks.glob("*.ak"))
+        is_project = not holds_banks(self._banks) and any(self._banks.rglob("*.ak"))
         with Engine(
             self._banks, offline=True, watch=is_project, capture=self._capture_to, **options
         ) as engine:

@@ -233,6 +233,16 @@ def test_a_project_that_has_changed_unseen_goes_over_to_the_calls(tmp_path, path
     assert ["watched a project" in replay.doubts[0], "went another way" in replay.doubts[1]] == [True, True]
 
 
+def test_a_watched_project_with_all_its_sources_in_subfolders_is_replayed(tmp_path, path):
+    build_project(tmp_path / "game", 'sound s "a.wav"\nevent go { play s }', a=dc(1000, 0.5))
+    (tmp_path / "sounds").mkdir()
+    (tmp_path / "game" / "project").rename(tmp_path / "sounds" / "level")
+    with akpy.Engine(tmp_path / "sounds", offline=True, watch=True, channels=1, capture=path) as engine:
+        engine.load_bank("main")
+        play(engine, 2048)
+    assert plateaus(replayed(path)[0][:, 0]) == [0.5, 0]
+
+
 def test_a_starved_stream_is_named(tmp_path, path):
     text = 'sound s "a.wav" { stream = true }\nevent go { play s }'
     with open_engine(
