@@ -22,6 +22,13 @@ _log = logging.getLogger("akpy")
 _MOST_OPEN_CALLS = 64
 
 
+class Encoded:
+    """A result as JSON, for a call that gives the same large one many times."""
+
+    def __init__(self, result: object) -> None:
+        self.text = _encode(result)
+
+
 class Hub:
     """Any thread may call it."""
 
@@ -129,7 +136,9 @@ def _reply(number: int, name: str, function: Callable[..., object], arguments: d
     except TypeError as error:
         return _encode({"id": number, "error": f"{name}: {error}"})
     try:
-        return _encode({"id": number, "result": function(**arguments)})
+        result = function(**arguments)
+        encoded = result if isinstance(result, Encoded) else Encoded(result)
+        return f'{{"id":{number:d},"result":{encoded.text}}}'
     except Conflict as conflict:
         details = {"path": conflict.path, "version": conflict.version, "text": conflict.text}
         return _encode({"id": number, "error": str(conflict), "conflict": details})

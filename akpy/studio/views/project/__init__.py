@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from akpy.model.collector import collector_paused
 from akpy.studio.core import Json, Studio
+from akpy.studio.hub import Encoded
 from akpy.studio.text import Edit
 from akpy.studio.views.project.curves import WrittenCurve, curves_in
 from akpy.studio.views.project.details import details_of
@@ -21,8 +22,8 @@ def attach(studio: Studio) -> None:
     studio.hub.serve("project", calls.peaks)
 
 
-def _rows(outline: Outline) -> Json:
-    return {"nodes": outline.rows(), "sounds": sound_rows(outline)}
+def _rows(outline: Outline) -> Encoded:
+    return Encoded({"nodes": outline.rows(), "sounds": sound_rows(outline)})
 
 
 class _Calls:
@@ -32,7 +33,7 @@ class _Calls:
         self._rows_of = lru_cache(1)(_rows)
         self._waveforms = Waveforms(studio.workspace.bounds)
 
-    def outline(self) -> Json:
+    def outline(self) -> Encoded:
         with collector_paused():
             return self._rows_of(self._outline_of(self._workspace.snapshot))
 

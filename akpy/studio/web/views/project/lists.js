@@ -88,14 +88,18 @@ export class Lists {
         .toLowerCase();
     this.#all = sounds;
     this.sounds.setItems(sounds);
-    this.filter(this.#words);
+    this.#showCount();
   }
 
   filter(words) {
     this.#words = words;
     this.sounds.filter((sound) => words.every((word) => sound.text.includes(word)));
+    this.#showCount();
+  }
+
+  #showCount() {
     const found = this.sounds.items;
-    const counts = words.length ? [found, this.#all] : [found];
+    const counts = this.#words.length ? [found, this.#all] : [found];
     this.#tabs.sounds.count.textContent = counts
       .map(({ length }) => length.toLocaleString("en"))
       .join(" of ");
