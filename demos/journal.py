@@ -82,7 +82,7 @@ class Journal(Log):
         self._say(
             f"{breath.direction}  {breath.emotion:9} {breath.action:16} "
             f"{meter:.<10} {breath.intensity:3.0f}  {voice.mode}{error}",
-            EMOTIONS.get(breath.emotion or "", ""),
+            EMOTIONS.get(breath.emotion, ""),
             breath.frame,
         )
 

@@ -10,6 +10,8 @@ its choice.
 import struct
 from typing import NamedTuple
 
+import numpy as np
+
 #: For each type of field, how it is stored. A `name` is an index into the capture's names, where 0 is "".
 #: A `details` is the index of a value of any shape, or -1.
 CODES = {"long": "q", "int": "i", "flag": "?", "double": "d", "float": "f", "name": "I", "details": "i"}
@@ -27,6 +29,10 @@ class Kind(NamedTuple):
     @property
     def layout(self) -> struct.Struct:
         return struct.Struct("<" + "".join(CODES[each] for each in self.fields.values()))
+
+
+def dtype_of(fields: dict[str, str]) -> np.dtype[np.void]:
+    return np.dtype([(name, "<" + CODES[code]) for name, code in fields.items()])
 
 
 def _kind(name: str, /, **fields: str) -> Kind:

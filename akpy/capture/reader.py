@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from akpy.capture import chunks
 from akpy.capture.chunks import CHUNK, SIGNATURE, Section
-from akpy.capture.kinds import CODES, KINDS
+from akpy.capture.kinds import KINDS, dtype_of
 from akpy.model.errors import AkError
 
 #: Deflate can do no better, so a section that claims more is damaged.
@@ -28,7 +28,7 @@ _READ_BYTES = 1 << 22
 class _Table:
     def __init__(self, fields: dict[str, str]) -> None:
         self.fields = fields
-        self.dtype = np.dtype([(name, "<" + CODES[code]) for name, code in fields.items()])
+        self.dtype = dtype_of(fields)
         self.sections: list[Section] = []
         self._rows = np.empty((0, self.dtype.itemsize), np.uint8)
         self._count = self._unpacked = 0

@@ -3,13 +3,11 @@
 import threading
 from typing import Any
 
-import numpy as np
-
 from akpy.capture import chunks
-from akpy.capture.kinds import CODES, KINDS
+from akpy.capture.kinds import KINDS, dtype_of
 
 PACKERS = {kind.name: kind.layout.pack for kind in KINDS}
-DTYPES = {kind.name: np.dtype([(f, "<" + CODES[code]) for f, code in kind.fields.items()]) for kind in KINDS}
+DTYPES = {kind.name: dtype_of(kind.fields) for kind in KINDS}
 
 
 class Names(dict[str, int]):

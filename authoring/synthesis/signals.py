@@ -90,8 +90,8 @@ def phase_of(hz: Signal) -> Signal:
     return 2 * np.pi * np.cumsum(hz) / RATE
 
 
-def band(signal: Signal, low_hz: float, high_hz: float, order: int = 2) -> Signal:
-    return np.asarray(sosfilt(butter(order, (low_hz, high_hz), "bandpass", fs=RATE, output="sos"), signal))
+def band(signal: Signal, low_hz: float, high_hz: float) -> Signal:
+    return np.asarray(sosfilt(butter(2, (low_hz, high_hz), "bandpass", fs=RATE, output="sos"), signal))
 
 
 def noise(rng: Generator, envelope: Signal, low_hz: float, high_hz: float) -> Signal:

@@ -57,7 +57,7 @@ class Overlay(ABC):
         voice, breath = character.voice, character.voice.breath
         self._text("VOICE", (40, TOP), FAINT)
         if breath and character.is_alive:
-            colour = EMOTIONS.get(breath.emotion or "", INK)
+            colour = EMOTIONS.get(breath.emotion, INK)
             self._screen.blit(
                 self._large.render(f"{breath.emotion} {breath.direction}", True, colour), (40, TOP + 22)
             )

@@ -86,7 +86,7 @@ class Log:
             is_kept = np.zeros(len(rows), bool)
             for counter, text in COUNTERS.items():
                 if all(word in text for word in words):
-                    is_kept |= np.diff(rows[counter], prepend=rows[counter][:1] if self._run.start else 0) > 0
+                    is_kept |= self._run.steps(counter) > 0
             return np.flatnonzero(is_kept)
         only = {"post": "posted", "stream": "starved"}.get(table)
         is_kept = rows["change"] == index(only) if only else np.ones(len(rows), bool)

@@ -26,7 +26,6 @@ _VOICE = [
     *((name, np.int64) for name in ("voice", "playing", "object", "sound", "bus", "first", "last")),
     *((name, np.float64) for name in ("start", "end", "mixed")),
     ("is_started", bool),
-    ("is_stolen", bool),
 ]
 
 
@@ -63,10 +62,14 @@ class Run:
         found, places = np.unique(names, return_inverse=True)
         return dict(zip(map(self.name, found.tolist()), np.bincount(places, weights).tolist(), strict=True))
 
+    def steps(self, counter: str) -> NDArray[np.int64]:
+        """Return by how much one of `COUNTERS` rose in each row of `status`."""
+        counts = self.capture.table("status")[counter]
+        return np.diff(counts, prepend=counts[:1] if self.start else 0)
+
     def rises(self, counter: str) -> tuple[Floats, NDArray[np.int64]]:
         """Return when one of `COUNTERS` rose, and by how much."""
-        status = self.capture.table("status")
-        steps = np.diff(status[counter], prepend=status[counter][:1] if self.start else 0)
+        status, steps = self.capture.table("status"), self.steps(counter)
         return self.times(status[steps > 0]), steps[steps > 0]
 
     def object_name(self, number: int) -> str:
@@ -117,7 +120,6 @@ class Run:
         is_mixed = is_real | (is_start & (rows["reason"] == 0))
         voices["mixed"] = np.add.reduceat(np.where(is_mixed, until - times, 0.0), first)
         voices["is_started"] = np.logical_or.reduceat(is_start, first)
-        voices["is_stolen"] = np.logical_or.reduceat(is_steal, first)
         return voices.take(np.argsort(voices["start"], kind="stable"))
 
 

@@ -5,13 +5,11 @@ import math
 from typing import Any
 
 from akpy.model.objects import is_named
+from akpy.model.properties import SILENCE_DB
 from akpy.profiler.analysis.tables import listed
 
 #: As `Capture.rows` gives it.
 Row = dict[str, Any]
-
-#: At or below this a gain is silence, as in the language.
-SILENCE_DB = -96
 
 
 def level_text(level: float) -> str:

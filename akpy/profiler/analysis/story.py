@@ -6,9 +6,10 @@ import numpy as np
 from attrs import frozen
 
 from akpy.model.errors import AkError
+from akpy.model.properties import SILENCE_DB
 from akpy.profiler.analysis import sentences
 from akpy.profiler.analysis.run import Rows, Run
-from akpy.profiler.analysis.sentences import SILENCE_DB, Row, level_text
+from akpy.profiler.analysis.sentences import Row, level_text
 from akpy.profiler.analysis.tables import clock_text, listed
 
 #: A post can play for hours. Of each kind of record, only so many are told.

@@ -42,13 +42,12 @@ def table(
     most: int,
     *,
     note: str = "",
-    if_empty: str = "None.",
 ) -> Table:
     """Show the first `most` of `items`. Those with a `time` lead there."""
     shown = items[:most]
     times = [getattr(item, "time", None) for item in shown]
     rows = [cells(item) for item in shown]
-    return Table(title, columns, rows, times, len(items) - len(shown), note=note if items else if_empty)
+    return Table(title, columns, rows, times, len(items) - len(shown), note=note if items else "None.")
 
 
 def clock_text(seconds: float) -> str:

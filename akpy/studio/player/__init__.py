@@ -54,15 +54,8 @@ class Player:
         hub.serve("player", self.games, self.materials)
         hub.serve(
             "player",
-            *(
-                self.attach,
-                self.detach,
-                self.inventory,
-                self.attenuations,
-                self.post,
-                self.stop,
-                self.stop_all,
-            ),
+            *(self.attach, self.detach, self.inventory, self.attenuations),
+            *(self.post, self.stop, self.stop_all),
             *(self.set_parameter, self.set_switch, self.set_state, self.trigger, self.place),
             *(self.set_first_person, self.set_surroundings),
             *(self.mute, self.solo, self.clear_mutes, self.reset_loudness),

@@ -12,6 +12,7 @@ from attrs import define, field
 
 from akpy.capture.chunks import MAGIC
 from akpy.capture.reader import Capture, read_capture
+from akpy.dsl.paths import AUDIO_SUFFIXES
 from akpy.model.errors import AkError
 from akpy.studio.confinement import is_inside, resolve
 from akpy.studio.core import Json, Studio
@@ -20,7 +21,7 @@ from akpy.studio.core import Json, Studio
 TOPIC = "profiler given"
 
 #: Files that are not looked into, as a project has thousands.
-_OTHER_SUFFIXES = {".ak", ".wav", ".flac", ".ogg", ".opus", ".mp3", ".aif", ".aiff", ".bnk", ".py"}
+_OTHER_SUFFIXES = {".ak", ".bnk", ".py", *AUDIO_SUFFIXES}
 
 _LARGEST_UPLOAD = 2**30
 _MOST_UPLOADS = 4

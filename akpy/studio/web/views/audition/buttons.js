@@ -38,7 +38,7 @@ export function toggle(does, { space, name }) {
   return call(`player.${does}`, { space, name, is_on: !IS_ON[does](`${space}:${name}`) });
 }
 
-export function playButton(subject, label) {
+function playButton(subject, label) {
   const title = `Play ${subject.label ?? subject.name}`;
   const element = button({ icon: "play_arrow", label, title, look: "primary" });
   return wired(element, "play", subject, () => play(subject));
