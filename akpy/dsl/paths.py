@@ -23,6 +23,8 @@ AUDIO_SUFFIXES = (
 _ABSOLUTE = re.compile(r"/|~/|[A-Za-z]:/")
 _UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 WILDCARD = re.compile(r"[*?\[]")
+#: A missing file is looked for in this many subfolders, as a project may miss thousands.
+_MOST_SEARCHED = 20
 
 
 @frozen
@@ -131,6 +133,10 @@ class Files:
         if "*" in part or "?" in part:
             return f"{token} matches no file; check the pattern against what is in {where}"
         missing = f'cannot find {token}: {where} has no {"file" if is_file else "folder"} "{part}"'
+        for subfolder in self._listing(folder, False).names[:_MOST_SEARCHED]:
+            below = posixpath.normpath(f"{folder}/{subfolder}")
+            if not subfolder.startswith(".") and self._listing(below, is_file).named(part):
+                return f'{missing}; did you mean "{subfolder}/{part}"?'
         match = self._report.nearest(part, self._listing(folder, is_file).names)
         if match and match.split() == part.split():
             return f'{missing}; the spaces differ (one may be non-breaking), so write "{match}"'

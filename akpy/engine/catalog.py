@@ -19,7 +19,7 @@ from akpy.model.events import Event, Play
 from akpy.model.ids import get_id
 from akpy.model.interrupts import Uninterrupted
 from akpy.model.objects import is_named
-from akpy.model.project import INIT_BANK
+from akpy.model.project import INIT_BANK, Init
 from akpy.model.syncs import StateGroup, SwitchGroup
 
 T = TypeVar("T")
@@ -58,8 +58,9 @@ Successors = dict[LoadedBank, LoadedBank | None]
 class Names(Generic[T]):
     """Finds things of one kind by name, in any letter case, or by ID."""
 
-    def __init__(self, kind: str, things: Iterable[tuple[str, T]]) -> None:
-        self._kind = kind
+    def __init__(self, kind: str, things: Iterable[tuple[str, T]], uses: "Names[str] | None" = None) -> None:
+        """`uses` says how to use the names of other kinds that are easily taken for this one."""
+        self._kind, self._uses = kind, uses
         self._by_name = dict(things)
         self._by_id = {get_id(name): thing for name, thing in self._by_name.items()}
 
@@ -75,7 +76,9 @@ class Names(Generic[T]):
         found = self.get(name)
         if found is not None:
             return found
-        if isinstance(name, str) and (guess := nearest(name, self._by_name)):
+        if self._uses and (use := self._uses.get(name)):
+            cure = use
+        elif isinstance(name, str) and (guess := nearest(name, self._by_name)):
             cure = f"did you mean {guess!r}?"
         elif 0 < len(self._by_name) <= _MOST_LISTED:
             cure = "use one of " + ", ".join(map(repr, self._by_name))
@@ -106,13 +109,18 @@ class Catalog:
     def _adopt(self, edition: Edition) -> None:
         self._edition = edition
         self.init = init = edition.init
-        self.parameters = Names("parameter", ((parameter.name, parameter) for parameter in init.parameters))
-        self.buses = Names("bus", ((bus.name, bus.name) for bus in init.buses))
+        uses = Names("name", _uses_of(init))
+        self.parameters = Names("parameter", ((p.name, p) for p in init.parameters), uses)
+        self.buses = Names("bus", ((bus.name, bus.name) for bus in init.buses), uses)
         self.auxiliary_buses = Names(
             "auxiliary bus", ((b.name, b.name) for b in init.buses if b.is_auxiliary)
         )
-        self.switch_groups = Names("switch group", ((g.name, (g, _values_of(g))) for g in init.switch_groups))
-        self.state_groups = Names("state group", ((g.name, (g, _values_of(g))) for g in init.state_groups))
+        self.switch_groups = Names(
+            "switch group", ((g.name, (g, _values_of(g))) for g in init.switch_groups), uses
+        )
+        self.state_groups = Names(
+            "state group", ((g.name, (g, _values_of(g))) for g in init.state_groups), uses
+        )
         self.triggers = Names("trigger", ((trigger, trigger) for trigger in init.triggers))
         self.languages = Names("language", ((language, language) for language in init.languages))
         self._listings = Names("bank", ((listing.name, listing) for listing in init.banks))
@@ -246,6 +254,16 @@ class Catalog:
 def event_playing(key: str, bank: LoadedBank) -> LoadedEvent:
     """No declared name begins with a backtick."""
     return LoadedEvent(Event(f"`{key}", (Play(target=key),)), bank)
+
+
+def _uses_of(init: Init) -> Iterator[tuple[str, str]]:
+    for things, kind, call in (
+        (init.buses, "bus", "engine.bus(name).set_volume"),
+        (init.parameters, "parameter", "set_rtpc"),
+        (init.state_groups, "state group", "engine.set_state"),
+        (init.switch_groups, "switch group", "set_switch"),
+    ):
+        yield from ((thing.name, f"that is a {kind}, which is set with {call}") for thing in things)
 
 
 def _values_of(group: SwitchGroup | StateGroup) -> Names[str]:

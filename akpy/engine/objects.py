@@ -229,6 +229,9 @@ class GameObject(Placed):
 
 
 class Bus:
+    # So that `bus.volume = 0.5` raises, instead of doing nothing.
+    __slots__ = ("_core", "_name")
+
     """What `Engine.bus` returns."""
 
     def __init__(self, core: Core, name: str | None) -> None:

@@ -38,6 +38,9 @@ class Placed:
             core.send(core.director.turn, emitter, front)
 
     def _direction(self, vector: Sequence[float], what: str) -> NDArray[np.float64]:
+        if isinstance(vector, int | float):
+            cure = "give the coordinates as one argument, as in set_position((x, y))"
+            raise AkError(f"{what} must be a direction, not {vector!r}; {cure}")
         return _directions(self._core, np.array([arguments.position(vector, what)]), what)[0]  # type: ignore[no-any-return]
 
 

@@ -24,6 +24,8 @@ _logger = logging.getLogger("akpy")
 
 
 def open_banks(folder: Path) -> Edition:
+    if folder.is_file():
+        raise AkError(f"{folder} is a file; give the folder of the banks, and then call load_bank(name)")
     if not bank_path(folder, INIT_BANK).exists() and folder.is_dir() and any(folder.glob("*.ak")):
         cure = f"run `akpy build {folder} -o BANKS` first, or pass watch=True"
         raise AkError(f"{folder} is a project, not its banks; {cure}")

@@ -17,6 +17,8 @@ sound click "a.wav"
 IN_A_SOUND = [
     ("§volme = 1 dB", "a sound has no property 'volme'; did you mean 'volume'?"),
     ("volume = §-3", "needs a unit: expected a volume in dB, such as '-3 dB'"),
+    ("volume = §0.5", "or '-6 dB' for a factor of 0.5"),
+    ("volume = §1", "or '0 dB' for a factor of 1"),
     ("pitch = §3 Hz", "wrong unit: expected a pitch in st or cents"),
     ("volume by §distance { 0 m: 0 dB, 9 m: -96 dB }", "move this curve into an attenuation"),
     ("fade_in = 2 §seconds", "expected a time in s or ms"),

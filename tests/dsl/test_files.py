@@ -80,6 +80,7 @@ def test_another_letter_case_works_with_a_warning(tmp_path, path):
     ("path", "message"),
     [
         ("audio/big hitt.wav", 'did you mean "big hit.wav"?'),
+        ("big hit.wav", 'did you mean "audio/big hit.wav"?'),
         ("audo/big hit.wav", 'no folder "audo"; did you mean "audio"?'),
         ("audio/big\u00a0hit.wav", "non-breaking"),
         ("audio/x*.wav", "matches no file"),

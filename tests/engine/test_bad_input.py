@@ -62,6 +62,32 @@ def test_an_unknown_name_raises_at_the_call_and_suggests_the_nearest(engine, mea
         UNKNOWN_NAMES[meant](engine)
 
 
+@pytest.mark.parametrize(
+    ("call", "cure"),
+    [
+        (lambda engine: engine.set_switch("mood", "tense"), "a state group, .* engine.set_state"),
+        (lambda engine: engine.set_state("Surface", "metal"), "a switch group, .* set_switch"),
+        (lambda engine: engine.set_switch("wetness", 3), "a parameter, .* set_rtpc"),
+        (lambda engine: engine.set_rtpc("music", 0.5), "a bus, .*set_volume"),
+        (lambda engine: engine.game_object().set_position(10, 20), "as one argument"),
+        (lambda engine: engine.listener.set_position(1.0, 2.0, 3.0), "as one argument"),
+    ],
+)
+def test_the_wrong_call_names_the_right_one(engine, call, cure):
+    with pytest.raises(akpy.AkError, match=cure):
+        call(engine)
+
+
+def test_assigning_a_volume_to_a_bus_does_not_pass_silently(engine):
+    with pytest.raises(AttributeError):
+        engine.bus("music").volume = 0.5
+
+
+def test_a_bank_in_place_of_its_folder_is_explained(banks):
+    with pytest.raises(akpy.AkError, match=r"forest\.bnk is a file; give the folder"):
+        open_engine(banks / "forest.bnk")
+
+
 def test_on_error_gets_each_unknown_name_once_and_sound_plays_on(banks):
     errors = []
     with open_engine(banks, on_error=errors.append) as engine:
