@@ -1,6 +1,7 @@
 """Source files: from the bytes that editors save to lines of text."""
 
 import codecs
+import os
 import re
 import unicodedata
 from bisect import bisect_right
@@ -41,7 +42,10 @@ class NotTextError(Exception):
 def read_source(path: Path) -> bytes:
     """Of a file that is too large, return only enough for `decode` to refuse it."""
     with path.open("rb") as file:
-        return file.read(MAX_SOURCE_BYTES + 1)
+        # A read takes all the memory that it asks for. A pipe, or a file that grows, has more than its size.
+        size = min(os.fstat(file.fileno()).st_size, MAX_SOURCE_BYTES)
+        data = file.read(size + 1)
+        return data + file.read(MAX_SOURCE_BYTES - size) if len(data) > size else data
 
 
 def decode(path: str, data: bytes) -> tuple[Source, list[Diagnostic]]:
