@@ -25,7 +25,8 @@ def bank_head(contents: Contents, table: Table, init: Init) -> bytes:
 
 
 def next_head(contents: Contents, table: Table, versions: HeadVersions) -> bytes:
-    """Do the same for a further version of a bank, which has already passed the rules."""
+    """Do the same for a further version of a bank, which has already passed `check_draft`."""
+    check_decoded_size(table)
     chunks = {STRUCTURE: versions.contents.dumps(contents), MEDIA_TABLE: versions.table.dumps(table)}
     return pack(Kind.BANK, chunks, table.size)
 

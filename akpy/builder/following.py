@@ -16,6 +16,7 @@ from akpy.builder.edition import ProjectEdition
 from akpy.builder.ids import IDS_MODULE, refuse_foreign_module
 from akpy.builder.previous import PreviousBuild
 from akpy.builder.publish import publish
+from akpy.builder.staging import undo_killed_builds
 from akpy.builder.steps import BuildResult, Output, explaining, is_up_to_date, shared_outputs
 from akpy.builder.store import Store
 from akpy.builder.watching import ProjectWatcher
@@ -87,6 +88,7 @@ class Follower:
     def _write(self, edition: ProjectEdition) -> BuildResult:
         out = self._out
         refuse_foreign_module(out / IDS_MODULE)
+        undo_killed_builds(out)
         drafts = {bank_path(out, name): draft for name, draft in edition.banks.items()}
         whole = {path: draft for path, (stamp, draft) in self._whole.items() if Stamp.of(path) == stamp}
         if self._shared[0] is not edition.init:

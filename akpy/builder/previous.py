@@ -13,8 +13,8 @@ from akpy.model.project import INIT_BANK, Init
 
 class PreviousBuild:
     def __init__(self, out: Path, init: Init | None = None, ignored: Container[str] = ()) -> None:
+        """It first undoes what killed builds have left. The banks that are `ignored` are not opened."""
         undo_killed_builds(out)
-        """The banks that are `ignored` are not opened."""
         wanted = {bank_path(out, listing.name): listing.name for listing in init.banks} if init else {}
 
         #: The banks that the old Init lists, and `init` does not.

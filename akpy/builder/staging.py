@@ -1,5 +1,6 @@
 """The hidden folder of a build. It holds all that is needed to go back, also after the build is killed."""
 
+import filecmp
 import secrets
 import shutil
 import sys
@@ -14,6 +15,8 @@ if sys.platform != "win32":
     import fcntl
 
 _LOCK = "lock"
+_ADDED = "added"  # an empty file for each that had no forerunner
+_KEPT = "kept"  # the name of `SWAPPING` before and after the swap
 
 
 @contextmanager
@@ -28,7 +31,9 @@ def staging_in(out: Path) -> Iterator[Path]:
                 _hold(lock)
             yield staging / "new"
     finally:
-        _remove(staging)
+        # A file that cannot be put back must not hide the fault that called for it.
+        with suppress(OSError):
+            _remove(staging)
 
 
 def swap(new: Path, written: Collection[Path], removed: Collection[Path]) -> None:
@@ -36,37 +41,51 @@ def swap(new: Path, written: Collection[Path], removed: Collection[Path]) -> Non
 
     From before the first rename until after the last, `SWAPPING` holds every file that changes.
     """
-    kept, added = new.with_name("kept"), [path for path in written if not path.exists()]
+    kept, added = new.with_name(_KEPT), new.with_name(_ADDED)
     kept.mkdir()
+    added.mkdir()
     for path in (*written, *removed):
-        if path not in added:
+        if path.exists():
             _keep(path, kept / path.name)
+        else:
+            (added / path.name).touch()
     swapping = kept.rename(new.with_name(SWAPPING))
-    try:
-        for path in written:
-            (new / path.name).replace(path)
-        for path in removed:
-            path.replace(new / path.name)
-    except BaseException:
-        for path in added:
-            with suppress(OSError):
-                path.unlink()
-        raise
+    for path in written:
+        (new / path.name).replace(path)
+    for path in removed:
+        path.replace(new / path.name)
     swapping.rename(kept)
 
 
 def undo_killed_builds(out: Path) -> None:
+    """Raise `OSError` if an old file cannot be put back, as it would hide the one of any later build."""
     for staging in out.glob(f"{STAGING_PREFIX}*"):
         if not _is_in_use(staging / _LOCK):
-            _remove(staging)
+            # Another build may be doing the same.
+            with suppress(FileNotFoundError):
+                _remove(staging)
 
 
 def _remove(staging: Path) -> None:
-    """A file that cannot be put back must not hide the fault that called for it."""
-    for old in list(staging.glob(f"{SWAPPING}/*")):
-        with suppress(OSError):
-            old.replace(staging.with_name(old.name))
+    """Undo a swap that has not ended. While that fails the folder stays, and engines load the old files."""
+    if (swapping := staging / SWAPPING).is_dir():
+        for mark in staging.glob(f"{_ADDED}/*"):
+            with suppress(OSError):
+                staging.with_name(mark.name).unlink()
+        for old in list(swapping.iterdir()):
+            _put_back(old, staging.with_name(old.name))
+        # Windows does not delete the backup of a file that is open or read-only.
+        swapping.rename(staging / _KEPT)
     shutil.rmtree(staging, ignore_errors=True)
+
+
+def _put_back(old: Path, path: Path) -> None:
+    try:
+        old.replace(path)
+    except OSError:
+        # The file that stopped the swap is still the old one.
+        if not (path.exists() and filecmp.cmp(old, path)):
+            raise
 
 
 def _keep(path: Path, backup: Path) -> None:

@@ -10,6 +10,7 @@ import pytest
 from attrs import evolve
 
 from akpy import AkError
+from akpy.bank.editions import SWAPPING, Folder
 from akpy.builder import audio, build, build_loaded
 from akpy.dsl import load_project
 from akpy.model.events import Event, Play
@@ -163,6 +164,45 @@ def test_a_file_that_cannot_be_replaced_brings_the_others_back(project, out, mon
     with pytest.raises(AkError, match="held open by another program"):
         build(make_project(project, ALL_CHANGED), out)
     assert snapshot(out) == before
+
+
+def test_an_old_bank_that_cannot_be_brought_back_is_kept_until_it_can(project, out, monkeypatch):
+    before, replace = snapshot(out), Path.replace
+
+    def replace_unless_locked(source, target):
+        if (source.parent.name, source.name) in (("new", "Init.bnk"), (SWAPPING, "forest.bnk")):
+            raise PermissionError(errno.EACCES, "In use")
+        return replace(source, target)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", replace_unless_locked)
+        for text in (ALL_CHANGED, TWO_BANKS):
+            with pytest.raises(AkError, match="held open by another program"):
+                build(make_project(project, text), out)
+            assert Folder(out).read("forest", {}).events
+    build(project, out)
+    assert snapshot(out) == before
+
+
+def test_a_backup_that_cannot_be_deleted_does_not_hide_a_newer_bank(project, out, tmp_path, monkeypatch):
+    """So it goes on Windows with a read-only bank, which version control then replaces."""
+    replace = Path.replace
+
+    def replace_unless_read_only(source, target):
+        if target.name == "forest.bnk":
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return replace(source, target)
+
+    build(make_project(project, ALL_CHANGED), tmp_path / "newer")
+    with monkeypatch.context() as patch, pytest.raises(AkError, match="Access is denied"):
+        patch.setattr(Path, "replace", replace_unless_read_only)
+        patch.setattr(shutil, "rmtree", lambda path, ignore_errors: None)
+        build(project, out)
+    for path in (tmp_path / "newer").iterdir():
+        shutil.copy(path, out / "synced")
+        (out / "synced").replace(out / path.name)
+    assert Folder(out).init == Folder(tmp_path / "newer").init
+    assert Folder(out).read("forest", {}).events
 
 
 def test_an_interruption_leaves_the_old_banks(project, out):

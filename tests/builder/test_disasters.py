@@ -9,6 +9,7 @@ import sys
 import pytest
 
 import akpy
+from akpy.builder.following import Follower
 from tests.bank.audio_files import tone, wav
 from tests.builder.projects import AUDIO, TWO_BANKS, make_project, snapshot
 from tests.rig import hear
@@ -84,6 +85,42 @@ def test_a_build_that_ends_at_any_step_leaves_one_whole_set_and_the_next_tidies_
         assert snapshot(out) == snapshot(tmp_path / "after"), step
     assert [name for name, _ in itertools.groupby(heard)] == ["before", "after"]
     assert heard.count("before") > 15 / stride
+
+
+def kill_at_the_init(project, out):
+    """End a build once its banks are in place, and the Init is not."""
+    if child := os.fork():
+        assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGKILL
+        return
+
+    def strike(event, arguments):
+        if event == "os.rename" and str(arguments[1]).endswith("Init.bnk"):
+            signal.raise_signal(signal.SIGKILL)
+
+    try:
+        sys.addaudithook(strike)
+        akpy.build(project, out)
+    finally:
+        os._exit(0)
+
+
+def test_a_bank_that_a_killed_build_has_added_goes_again(old, new, tmp_path):
+    akpy.build(old, out := tmp_path / "out")
+    before = snapshot(out)
+    kill_at_the_init(new, out)
+    assert (out / "mine.bnk").exists()
+    akpy.build(old, out)
+    assert snapshot(out) == before
+
+
+def test_a_watching_build_tidies_up_after_one_that_is_killed_meanwhile(old, new, tmp_path, request):
+    akpy.build(old, out := tmp_path / "out")
+    follower = Follower(make_project(tmp_path / "third", TWO_BANKS, OTHER_AUDIO), out)
+    request.addfinalizer(follower.close)
+    kill_at_the_init(new, out)
+    assert any(follower.step() for _ in range(100))
+    akpy.build(tmp_path / "third", tmp_path / "alone")
+    assert sound_of(out) == sound_of(tmp_path / "alone")
 
 
 def test_a_build_leaves_the_folder_of_one_that_still_runs_alone(old, new, tmp_path):

@@ -6,6 +6,7 @@ import pytest
 
 from akpy.bank import read_bank, read_init
 from akpy.builder import audio, build, check
+from akpy.builder.following import Follower
 from akpy.model.errors import AkError
 from akpy.model.media import media_key
 from tests.bank.audio_files import as_int16, float_wav, tone, wav
@@ -122,3 +123,13 @@ engine.update()
 """
     child = subprocess.run([sys.executable, "-c", script, project, tmp_path], capture_output=True, text=True)
     assert (child.returncode, child.stdout.split()) == (0, ["True", "5760000"])
+
+
+def test_a_watching_build_writes_no_bank_that_decodes_too_much_to_load(tmp_path, monkeypatch, request):
+    monkeypatch.setattr("akpy.bank.media.MAX_DECODED_BYTES", 100)
+    project = make_project(tmp_path / "p", "tone beep { codec = flac }\nevent go { play beep }", {})
+    follower = Follower(project, tmp_path / "out")
+    request.addfinalizer(follower.close)
+    with pytest.raises(AkError, match="its events need several banks"):
+        any(follower.step() for _ in range(100))
+    assert not (tmp_path / "out").exists()
