@@ -3,10 +3,12 @@
 import ctypes
 import fcntl
 import mmap
+import os
 import signal
 import struct
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 
 assert sys.platform == "linux"
 
@@ -42,6 +44,14 @@ def is_wanted(descriptor: int) -> bool:
 
 def give_up(descriptor: int) -> None:
     fcntl.fcntl(descriptor, fcntl.F_SETLEASE, fcntl.F_UNLCK)
+
+
+def close(descriptor: int, owner: int) -> None:
+    """A forked child shares the lease. Closing alone would leave it there, and only `owner` may end it."""
+    if os.getpid() == owner:
+        with suppress(OSError):
+            give_up(descriptor)
+    os.close(descriptor)
 
 
 def wait_for_a_writer(seconds: float) -> None:

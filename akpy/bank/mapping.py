@@ -87,7 +87,7 @@ class MappedFile(mmap.mmap):
 
         def lease(self, file: BufferedReader, thread: int) -> bool:
             descriptor = os.dup(file.fileno())
-            weakref.finalize(self, os.close, descriptor).atexit = False
+            weakref.finalize(self, leases.close, descriptor, os.getpid()).atexit = False
             self._lease = descriptor if leases.take(descriptor, thread) else None
             return self._lease is not None
 

@@ -86,6 +86,26 @@ def test_unloading_unmaps_once_the_mixer_has_let_go(banks):
     assert len(list(Path("/proc/self/fd").iterdir())) <= files
 
 
+@pytest.mark.filterwarnings("ignore:This process")
+def test_a_forked_child_does_not_hold_up_the_writer_of_a_bank_that_is_unloaded(banks):
+    bank = load(banks, "main")
+    reading, writing = os.pipe()
+    if not (child := os.fork()):
+        os.close(writing)
+        os._exit(len(os.read(reading, 1)))
+    try:
+        del bank
+        deadline = time.monotonic() + 5
+        while mapped_kb(banks) is not None:
+            assert time.monotonic() < deadline
+        # It raises where it would have to wait.
+        os.close(os.open(banks / "main.bnk", os.O_WRONLY | os.O_NONBLOCK))
+    finally:
+        os.close(writing)
+        os.close(reading)
+        os.waitpid(child, 0)
+
+
 def test_a_sound_that_outlasts_its_bank_holds_only_its_own_pages(banks):
     short = load(banks, "main").media["short.wav"].samples
     short.base.keep()
