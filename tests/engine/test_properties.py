@@ -30,6 +30,21 @@ def test_offsets_add_down_the_way_by_which_a_sound_was_reached(make_engine):
     assert levels == pytest.approx([-34, -23, 18, -34, -1, -24], abs=1e-4)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        'blend c { volume = 40 dB, "s.wav" { volume = LOW } }',
+        'sound c "s.wav" { volume = 40 dB, when mood is calm { volume = LOW } }',
+        'sound c "s.wav" { volume = 40 dB, volume by p { 0: LOW, 100: 0 dB } }',
+        'bus low { volume = LOW }\nsound c "s.wav" { bus = low, volume = 40 dB }',
+    ],
+)
+@pytest.mark.parametrize(("low", "level"), [("-96 dB", 0), ("-95 dB", 10 ** (-55 / 20))])
+def test_one_volume_of_silence_stays_silent_whatever_is_added(make_engine, text, low, level):
+    text = f"parameter p\nstate_group mood {{ calm }}\nevent go {{ play c }}\n{text.replace('LOW', low)}"
+    assert play(make_engine(text, s=dc(512, 1.0)), 512).max() == pytest.approx(level, rel=1e-4, abs=0)
+
+
 def test_fixed_values_curves_and_states_of_all_levels_add(make_engine):
     text = """parameter p { default = 100 }
     state_group mood { calm }
