@@ -5,11 +5,11 @@ from attrs import evolve
 from akpy.bank.extensions import attach
 from akpy.dsl import Loaded
 from akpy.dsl.extensions.loading import failure
-from akpy.model.errors import Diagnostic
+from akpy.model.errors import Diagnostic, has_errors
 
 
 def with_attachments(loaded: Loaded) -> Loaded:
-    if any(diagnostic.severity == "error" for diagnostic in loaded.diagnostics):
+    if has_errors(loaded.diagnostics):
         return loaded
     attachments, diagnostics = [], list(loaded.diagnostics)
     for checked in loaded.extensions:

@@ -25,7 +25,7 @@ from akpy.builder.store import Store
 from akpy.dsl import Loaded, load_project
 from akpy.dsl.excerpts.excerpt import Excerpt, read_whole
 from akpy.model.collector import collector_paused
-from akpy.model.errors import AkError, Diagnostic, ProjectError
+from akpy.model.errors import AkError, Diagnostic, ProjectError, has_errors
 from akpy.model.media import media_keys, stored_sounds
 from akpy.model.project import INIT_BANK, BankListing, Init, Project
 
@@ -89,7 +89,7 @@ def build_loaded(loaded: Loaded, folder: Path, out: Path, *, progress: Progress 
     with _opened(folder, out, project.init) as (previous, store):
         audio = read_audio(folder, stored_sounds(project.objects.values()), store, progress)
         diagnostics = diagnose(loaded, audio)
-        if _has_errors(diagnostics):
+        if has_errors(diagnostics):
             raise ProjectError(diagnostics)
         banks = [_bank(project, listing, audio, store, out) for listing in project.init.banks]
         return _write(banks, project.init, out, previous, diagnostics, progress)
@@ -106,7 +106,7 @@ def _build_excerpt(
         audio = read_audio(folder, sounds, store, progress, sources)
         with collector_paused():
             diagnostics = diagnose(loaded, audio)
-            if _has_errors(diagnostics):
+            if has_errors(diagnostics):
                 if excerpt.is_whole:
                     raise ProjectError(diagnostics)
                 return None
@@ -121,10 +121,6 @@ def _build_excerpt(
     with collector_paused():
         past.note(outline, project.init, audio.entries.values(), holders, stamps)
     return result
-
-
-def _has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
-    return any(diagnostic.severity == "error" for diagnostic in diagnostics)
 
 
 @contextmanager

@@ -17,7 +17,7 @@ from akpy.dsl import Loaded
 from akpy.dsl.disk import Disk
 from akpy.dsl.loader import Reloader
 from akpy.model.collector import collector_paused
-from akpy.model.errors import AkError, ProjectError
+from akpy.model.errors import AkError, ProjectError, has_errors
 from akpy.model.media import media_key, stored_sounds
 from akpy.model.project import Init, Project
 
@@ -92,7 +92,7 @@ class ProjectWatcher(Watcher[ProjectEdition]):
                 loaded = self._loaded = self._loaded or self._load()
                 self._read_audio(loaded.project)
                 diagnostics = diagnose(loaded, self._audio)
-                if any(diagnostic.severity == "error" for diagnostic in diagnostics):
+                if has_errors(diagnostics):
                     raise ProjectError(diagnostics)
                 result = next_edition(self._last, loaded.project, self._audio.entries)
             return Attempt(result, diagnostics, self._patience(is_broken=False))

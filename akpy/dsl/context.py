@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Container, Iterable
 from pathlib import Path
+from typing import NamedTuple
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 from akpy.dsl.graphs.drafts import DraftGraph
 from akpy.dsl.names import Names, Resolver
@@ -29,6 +30,13 @@ class Draft:
     given: frozenset[str] = frozenset()  # the properties that stand in the text
 
 
+class Tally(NamedTuple):
+    """What counts towards the limits of a whole project."""
+
+    globbed_files: int = 0
+    copied_nodes: int = 0
+
+
 @frozen
 class Rest:
     """What is known of the declarations that are not read, where only an excerpt is."""
@@ -36,6 +44,7 @@ class Rest:
     banks: tuple[BankListing, ...] = ()  # those that stay as they are
     listed: Container[int] = ()  # the IDs of the events that any bank lists
     cues: Iterable[str] = ()
+    tally: Tally = Factory(Tally)  # no less than theirs
 
 
 class Context:
@@ -75,7 +84,7 @@ class Context:
         #: The statements of each graph, by key.
         self.graphs: dict[str, DraftGraph] = {}
         #: How many nodes have been copied from graphs into those that use them.
-        self.copied_nodes = 0
+        self.copied_nodes = self.rest.tally.copied_nodes
         #: Checks that need definitions which may not have been read yet. Each may raise `Fault`.
         self.deferred: list[Callable[[], None]] = []
         #: How often each key has been asked for, to tell unnamed siblings apart.

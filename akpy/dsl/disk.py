@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from akpy.dsl.paths import WILDCARD, Files, Listing, folded_name, list_folder
+from akpy.dsl.paths import AUDIO_SUFFIXES, WILDCARD, Files, Listing, folded_name, list_folder
 from akpy.dsl.report import Fault, Report
 from akpy.dsl.source import read_source
 from akpy.dsl.syntax import Token
@@ -13,7 +13,7 @@ from akpy.model.errors import AkError
 
 # What editors and exporters make beside the file that they save.
 _TEMPORARY = re.compile(r"[.#].*|.*(~|\.(tmp|temp|bak|swp|part)\b[^/]*)|\d+", re.IGNORECASE)
-_LASTING = re.compile(r"[^.].*\.(ak|wav|wave|bwf|rf64|aif|aiff|aifc|flac|ogg|oga|opus|mp3)", re.IGNORECASE)
+_LASTING = re.compile(rf"[^.].*({'|'.join(map(re.escape, ('.ak', *AUDIO_SUFFIXES)))})", re.IGNORECASE)
 
 #: For all globs together, since a few lines of them can stand for billions of sounds.
 MAX_GLOBBED_FILES = 200_000
@@ -129,20 +129,21 @@ class _Warnings(Report):
 
 
 class RememberedFiles(Files):
-    def __init__(self, disk: Disk, report: Report) -> None:
+    def __init__(self, disk: Disk, report: Report, globbed: int = 0) -> None:
         self._warnings = _Warnings(report)
         super().__init__(disk.folder, self._warnings)
         self._disk = disk
-        self._globbed = 0
+        #: How many files all globs have stood for so far.
+        self.globbed = globbed
 
     def find(self, token: Token) -> list[str]:
         if not WILDCARD.search(token.text):
             return self._recall(token)
-        if self._globbed > MAX_GLOBBED_FILES:
+        if self.globbed > MAX_GLOBBED_FILES:
             raise Fault(token)
         files = self._recall(token)
-        self._globbed += len(files)
-        if self._globbed > MAX_GLOBBED_FILES:
+        self.globbed += len(files)
+        if self.globbed > MAX_GLOBBED_FILES:
             cause = f"with {token} the project's globs stand for more than {MAX_GLOBBED_FILES:,} sounds"
             raise Fault(token, f"{cause}; give a container a name, and use that in place of its glob")
         return files

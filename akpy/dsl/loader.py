@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-from attrs import frozen
+from attrs import field, frozen
 
-from akpy.dsl.context import Context, Rest
+from akpy.dsl.context import Context, Rest, Tally
 from akpy.dsl.disk import Disk, RememberedFiles
 from akpy.dsl.extensions.loading import Checked, Extensions
 from akpy.dsl.kinds import WORDS, read_declarations
@@ -17,7 +17,7 @@ from akpy.dsl.source import NotTextError
 from akpy.dsl.splicing import Splicer
 from akpy.dsl.syntax import Item
 from akpy.model.collector import collector_paused
-from akpy.model.errors import Diagnostic, Place
+from akpy.model.errors import Diagnostic, Place, has_errors
 from akpy.model.project import Project
 
 _Parser = Callable[[Path, bytes], Document]
@@ -30,6 +30,7 @@ class Loaded:
     diagnostics: tuple[Diagnostic, ...]  # in order of place
     places: Mapping[str, Place]  # where each object is declared, by key; for a sound, its path
     extensions: tuple[Checked, ...] = ()
+    tally: Tally = field(factory=Tally, eq=False)  # a `Reloader` counts only what it reads again
 
 
 def load_project(folder: Path) -> Loaded:
@@ -74,7 +75,7 @@ def load_from(
     rest: Rest | None = None,
 ) -> Loaded:
     context = Context(disk.folder, notes, rest)
-    context.files = RememberedFiles(disk, context.report)
+    files = context.files = RememberedFiles(disk, context.report, context.rest.tally.globbed_files)
     with collector_paused():
         items = [item for path in disk.sources() for item in _read_source(disk, path, parser, context.report)]
         unread = memory.recall(context, items) if memory else items
@@ -83,9 +84,9 @@ def load_from(
         checked = extensions.read()
         places = {key: origin.place for key, origin in context.origins.items()}
         diagnostics = context.report.finish()
-        if memory and not any(diagnostic.severity == "error" for diagnostic in diagnostics):
+        if memory and not has_errors(diagnostics):
             memory.learn(context, diagnostics)
-    return Loaded(project, diagnostics, places, checked)
+    return Loaded(project, diagnostics, places, checked, Tally(files.globbed, context.copied_nodes))
 
 
 def _read_source(disk: Disk, path: Path, parser: _Parser, report: Report) -> tuple[Item, ...]:

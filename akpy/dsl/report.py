@@ -5,7 +5,7 @@ from types import TracebackType
 
 from akpy.dsl.notes import CURSOR, Notes
 from akpy.dsl.syntax import Token
-from akpy.model.errors import Diagnostic, nearest
+from akpy.model.errors import Diagnostic, has_errors, nearest
 
 #: Each suggestion is a search of all names, so thousands of errors in a large project go without.
 _MAX_COMPARISONS = 300_000
@@ -44,7 +44,7 @@ class Report:
 
     @property
     def has_errors(self) -> bool:
-        return bool(self._unknown_names) or any(each.severity == "error" for each in self._diagnostics)
+        return bool(self._unknown_names) or has_errors(self._diagnostics)
 
     @property
     def error_count(self) -> int:

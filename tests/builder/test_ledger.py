@@ -200,6 +200,28 @@ def test_an_edit_and_its_undoing_give_what_a_clean_build_does(project, old, new)
     assert snapshot(project.out) == before
 
 
+def test_a_warning_that_names_a_line_follows_it_down_the_file(project):
+    project.edit("case wood: drip", "case wood or stone: drip")
+    assert any("on line 3 comes first" in each.message for each in project.build().warnings)
+    project.edit("sound drip", "\nsound drip")
+    assert any("on line 4 comes first" in each.message for each in project.build_and_compare().warnings)
+
+
+@pytest.mark.parametrize(
+    ("limit", "most", "more"),
+    [
+        ("akpy.dsl.disk.MAX_GLOBBED_FILES", 6, 'random more { "common/d*.wav" }'),
+        ("akpy.dsl.graphs.expressions.MAX_COPIED_NODES", 3, "graph more { wave(bell, gain: level()) }"),
+    ],
+)
+def test_a_limit_on_the_whole_project_counts_what_is_not_read(project, monkeypatch, limit, most, more):
+    monkeypatch.setattr(limit, most)
+    project.edit("speed / 13", "speed / 12")
+    assert project.build_and_compare()
+    write(project.folder, {"more.ak": more})
+    assert project.build_and_compare() is None
+
+
 @pytest.fixture
 def site(tmp_path, monkeypatch):
     site = Site(tmp_path / "site", monkeypatch)

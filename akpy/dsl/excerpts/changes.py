@@ -44,7 +44,7 @@ class Changes:
         counts = Counter(each["digest"] for each in declarations)
         for each in declarations:
             same = before.pop(each["digest"], None)
-            if same and counts[each["digest"]] == 1 and same["paths"] == each["paths"]:
+            if same and counts[each["digest"]] == 1 and _stands(same, each):
                 each["warnings"] = same["warnings"]
             else:
                 self.edited.append(each)
@@ -67,6 +67,12 @@ class Changes:
         with report:
             return RememberedFiles(self._disk, report).find(token)
         return []
+
+
+def _stands(old: Declaration, new: Declaration) -> bool:
+    """For two with the same text. A warning may name a line, so it does not move with its declaration."""
+    has_moved = old["start"][0] != new["start"][0]
+    return old["paths"] == new["paths"] and not (has_moved and old["warnings"])
 
 
 def names_in(disk: Disk, folder: Path) -> list[str]:

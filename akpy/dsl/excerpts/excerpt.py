@@ -7,7 +7,7 @@ from pathlib import Path
 
 from attrs import frozen
 
-from akpy.dsl.context import Rest
+from akpy.dsl.context import Rest, Tally
 from akpy.dsl.disk import Disk
 from akpy.dsl.excerpts.changes import Changes, names_in
 from akpy.dsl.excerpts.outline import Declaration, Outline, bank_id
@@ -16,7 +16,7 @@ from akpy.dsl.kinds import WORDS
 from akpy.dsl.loader import Loaded, load_from
 from akpy.dsl.parser import Document, parse, parse_anew
 from akpy.dsl.source import NotTextError, decode
-from akpy.model.errors import Diagnostic, Place
+from akpy.model.errors import Diagnostic, Place, has_errors
 from akpy.model.project import BankListing
 
 
@@ -41,7 +41,7 @@ class Excerpt:
 
         Return None if they show that an edit has reached further than the outline could tell.
         """
-        changes = self._changes or Changes(self._disk, Outline(files={}, folders={}, banks={}), ())
+        changes = self._changes or Changes(self._disk, Outline(files={}, folders={}, banks={}, tally=()), ())
         of_files = {each for document in changes.parsed.values() for each in document.diagnostics}
         by_file = defaultdict(list)
         for warning in found:
@@ -61,7 +61,7 @@ class Excerpt:
         folders = {str(folder): names_in(self._disk, folder) for folder in self._disk.folders}
         banks: dict[str, Sequence[str]] = {bank.name: bank.events for bank in self.loaded.project.init.banks}
         files = {} if _takes_our_words(self.loaded) else changes.files
-        return tuple(warnings), Outline(files=files, folders=folders, banks=banks)
+        return tuple(warnings), Outline(files=files, folders=folders, banks=banks, tally=self.loaded.tally)
 
 
 def read_whole(folder: Path) -> Excerpt:
@@ -102,9 +102,9 @@ def read_excerpt(
     kept = tuple(
         BankListing(name, tuple(events)) for name, events in banks if bank_id(name) not in reach.banks
     )
-    rest = Rest(kept, reach.listed, [cue for each in now for cue in each["cues"]])
+    rest = Rest(kept, reach.listed, [cue for each in now for cue in each["cues"]], Tally(*last["tally"]))
     loaded = load_from(disk, parser, rest=rest)
-    if _takes_our_words(loaded) or any(each.severity == "error" for each in loaded.diagnostics):
+    if _takes_our_words(loaded) or has_errors(loaded.diagnostics):
         return None
     return Excerpt(
         loaded,

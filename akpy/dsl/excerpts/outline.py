@@ -54,6 +54,8 @@ class Outline(TypedDict):
     files: dict[str, SourceFile]
     folders: dict[str, list[str]]
     banks: dict[str, Sequence[str]]  # the events of each
+    #: A `Tally`. What an excerpt reads again counts again, so near a limit the whole is read and decides.
+    tally: Sequence[int]
 
 
 def bank_id(name: str) -> int:

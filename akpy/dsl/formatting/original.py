@@ -7,7 +7,7 @@ from typing import NamedTuple
 from akpy.dsl.parser import parse_anew
 from akpy.dsl.source import LINE_END, NOT_TEXT, NotTextError, decode, uncomposed
 from akpy.dsl.syntax import Token
-from akpy.model.errors import Diagnostic, Place, ProjectError
+from akpy.model.errors import Diagnostic, Place, ProjectError, has_errors
 
 # In text that parses, only a path, a quoted name or a comment can hide a brace or a '#'.
 _LANDMARKS = re.compile(r'"[^"]*"|`[^`]*`|(?P<comment>#.*)|(?P<brace>[{}])')
@@ -32,7 +32,7 @@ class Original:
         except UnicodeEncodeError:
             raise not_text(path) from None
         document = parse_anew(path, data)
-        if any(diagnostic.severity == "error" for diagnostic in document.diagnostics):
+        if has_errors(document.diagnostics):
             raise ProjectError(document.diagnostics)
         self.items = document.items
         self.lines = LINE_END.split(text)
