@@ -59,24 +59,24 @@ def check(project: str | os.PathLike[str], *, progress: Progress | None = None) 
 
 
 def build(
-    project: str | os.PathLike[str], out: str | os.PathLike[str], *, progress: Progress | None = None
+    project: str | os.PathLike[str], out: str | os.PathLike[str], *, on_progress: Progress | None = None
 ) -> BuildResult:
     """Build the project in the folder `project` into `Init.bnk`, its banks and `ids.py` in the folder `out`.
 
     Only what has changed is written, and after a failure `out` holds what it held before. If the project
-    has errors, this raises an `AkError` that lists them all. `progress(stage, done, total)` is called on
-    the caller's thread as the work goes on.
+    has errors, this raises an `AkError` that lists them all. `on_progress(stage, done, total)` is called
+    on the caller's thread as the work goes on.
     """
     if not all(isinstance(path, str | os.PathLike) for path in (project, out)):
         raise AkError(
             f"build takes the paths of the project's folder and the banks', not {project!r}, {out!r}"
         )
-    folder, out = Path(project), Path(out)
+    folder, out, progress = Path(project), Path(out), on_progress or no_progress
     with collector_paused():
         past = Recollection(folder, out)
         excerpt = past.excerpt()
-    result = _build_excerpt(excerpt, folder, out, past, progress or no_progress) if excerpt else None
-    result = result or _build_excerpt(read_whole(folder), folder, out, past, progress or no_progress)
+    result = _build_excerpt(excerpt, folder, out, past, progress) if excerpt else None
+    result = result or _build_excerpt(read_whole(folder), folder, out, past, progress)
     assert result
     return result
 

@@ -55,7 +55,7 @@ def demo(
                 _import_demo(home, user)
     with _folder_for_banks(name) as banks:
         with progress_bar() as progress:
-            build(home / "authoring" / name, banks, progress=progress)
+            build(home / "authoring" / name, banks, on_progress=progress)
         module = _import_demo(home, name)
         run = module.run_without_madder if no_madder else module.run
         run(banks, out=out, trace=trace, seed=seed, plot=plot, play=play, capture=capture)

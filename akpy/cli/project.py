@@ -43,7 +43,7 @@ def build(project: Path, out: Path, watch: bool) -> None:
             _follow(project, out)
         return
     with progress_bar() as progress:
-        result = builder.build(project, out, progress=progress)
+        result = builder.build(project, out, on_progress=progress)
     report(result.warnings)
     for path in result.written:
         click.echo(f"wrote {path} ({size_text(path.stat().st_size)})")

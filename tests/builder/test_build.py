@@ -212,7 +212,7 @@ def test_an_interruption_leaves_the_old_banks(project, out):
 
     before = snapshot(out)
     with pytest.raises(KeyboardInterrupt):
-        build(make_project(project, ALL_CHANGED), out, progress=interrupt)
+        build(make_project(project, ALL_CHANGED), out, on_progress=interrupt)
     assert snapshot(out) == before
 
 
@@ -223,7 +223,9 @@ def test_an_output_folder_that_is_a_file_is_named(project):
 
 def test_progress_counts_up_on_the_callers_thread(project, tmp_path):
     calls = []
-    build(project, tmp_path / "out", progress=lambda *call: calls.append((*call, threading.current_thread())))
+    build(
+        project, tmp_path / "out", on_progress=lambda *call: calls.append((*call, threading.current_thread()))
+    )
     stages = [("Reading audio", 3), ("Writing banks", 4)]
     here = threading.current_thread()
     assert calls == [(stage, done, total, here) for stage, total in stages for done in range(total + 1)]

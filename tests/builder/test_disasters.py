@@ -129,7 +129,7 @@ def test_a_build_leaves_the_folder_of_one_that_still_runs_alone(old, new, tmp_pa
             akpy.build(old, tmp_path / "out")
 
     akpy.build(old, tmp_path / "out")
-    akpy.build(new, tmp_path / "out", progress=build_meanwhile)
+    akpy.build(new, tmp_path / "out", on_progress=build_meanwhile)
     akpy.build(new, tmp_path / "alone")
     assert snapshot(tmp_path / "out") == snapshot(tmp_path / "alone")
 
@@ -145,7 +145,7 @@ def test_a_disk_that_takes_no_more_leaves_the_old_banks_and_says_so(old, new, tm
     before, limits = snapshot(out), resource.getrlimit(resource.RLIMIT_FSIZE)
     with pytest.raises(akpy.AkError, match=r"cannot write the banks to .*out: File too large.*has room"):
         try:
-            akpy.build(new, out, progress=fill_the_disk)
+            akpy.build(new, out, on_progress=fill_the_disk)
         finally:
             resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert snapshot(out) == before
