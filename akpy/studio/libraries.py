@@ -6,7 +6,6 @@ from pathlib import Path
 #: By the name under which the page finds each in `lib/`.
 _FOLDERS = {
     "codemirror": "elements/codemirror/dist",
-    "uplot": "elements/uplot/dist",
     "fonts": "static",
 }
 

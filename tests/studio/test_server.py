@@ -67,7 +67,8 @@ def test_a_websocket_must_name_its_origin(server):
     "path",
     [
         *("ui/../frame/main.js", "../server.py", "%2e%2e/server.py", "ui%5Cdom.js", "ui/dom.js%00", "ui"),
-        *("lib/uplot/../../codemirror/dist/index.js", "lib/uplot/..%2F..%2Fcodemirror%2Fdist%2Findex.js"),
+        "lib/fonts/../elements/codemirror/dist/index.js",
+        "lib/fonts/..%2Felements%2Fcodemirror%2Fdist%2Findex.js",
         *("lib/other/index.js", "test.ak"),
     ],
 )
