@@ -20,11 +20,15 @@ def needing_extra(extra: str, user: str) -> Iterator[None]:
 
 def _install_command(extra: str) -> str:
     """Name the packages, as no index has akpy-audio, and this Python, as `pip` may be another's."""
-    from importlib.metadata import requires
+    from importlib.metadata import distributions, requires
 
     lines = (line.partition(";") for line in requires("akpy-audio") or ())
     packages = [f'"{package}"' for package, _, marker in lines if re.search(f"extra == .{extra}.$", marker)]
     # Double quotes mean the same to sh and to Windows.
     python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
     pip = f"{python} -m pip" if find_spec("pip") else f"pip --python {python}"
-    return f"{pip} install {' '.join(packages)}"
+    install = f"{pip} install {' '.join(packages)}"
+    if extra == "play" and any(distributions(name="pygame")):
+        # pygame-ce has the same files, and pip would leave a mix of the two.
+        return f"{pip} uninstall pygame, and then: {install}"
+    return install

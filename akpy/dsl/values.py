@@ -92,9 +92,8 @@ class Quantity:
             forms = listed(f"'{digits} {name}'" for name in self.units)
             if "dB" in self.units and 0 < float(digits) <= 1:
                 # Most libraries take a factor, and 0.5 dB would be louder.
-                forms += (
-                    f", or '{round(20 * math.log10(float(digits)), 1) + 0.0:g} dB' for a factor of {digits}"
-                )
+                level = round(20 * math.log10(float(digits)), 1) + 0.0
+                forms += f", or '{level:g} dB' for a factor of {digits}"
             raise Fault(token, f"{token} needs a unit: expected {self.described()}, such as {forms}")
         # Adding zero turns -0.0 into 0.0, so that equal projects give equal bytes.
         value = float(digits) / per_unit + 0.0

@@ -55,3 +55,13 @@ def test_an_environment_without_pip_is_named_to_another_pip(capsys, monkeypatch)
     hide(monkeypatch, "pygls")
     hide(monkeypatch, "pip")
     assert 'run: pip --python /game/python install "pygls' in akpy(capsys, "lsp").err
+
+
+def test_the_original_pygame_is_to_be_removed_first(tmp_path, capsys, monkeypatch):
+    (tmp_path / "pygame-2.6.1.dist-info").mkdir()
+    (tmp_path / "pygame-2.6.1.dist-info" / "METADATA").write_text("Name: pygame\nVersion: 2.6.1\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    hide(monkeypatch, "pygame")
+    assert re.search(
+        r'uninstall pygame, and then: .* install "pygame-ce', akpy(capsys, "demo", "boy", "--play").err
+    )
