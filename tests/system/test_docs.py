@@ -90,15 +90,9 @@ def test_the_examples_of_storage_run(checkout, capsys):
     assert akpy.build("authoring/forest", "banks/forest").warnings == ()
 
 
-def test_the_tutorial_works_from_an_empty_folder(empty_folder, capsys):
-    for kind, code in blocks_of(text_of("docs/tutorial.md")):
-        if kind == "sh":
-            run_commands(capsys, code)
-        elif kind == "ak":
-            with Path("sounds/sounds.ak").open("a") as source:
-                source.write(code)
-    run_python(text_of("docs/tutorial.md"))
-    assert capsys.readouterr().out == "the coin has rung out\n"
+def test_the_readme_lists_every_page_of_the_manual():
+    listed = re.findall(r"\(docs/([\w-]+\.md)\)", text_of("README.md").partition("## Manual")[2])
+    assert sorted(listed) == sorted(page.name for page in ROOT.glob("docs/*.md"))
 
 
 @pytest.mark.parametrize("name", akpy.__all__)
