@@ -8,7 +8,6 @@ import hashlib
 import json
 import os
 import re
-import secrets
 import sys
 import time
 from contextlib import suppress
@@ -20,6 +19,7 @@ from akpy.bank.lookout import COARSE_GRAIN_NS, FINE_GRAIN_NS
 from akpy.dsl.excerpts.outline import Outline
 from akpy.graph.registry import known_nodes
 from akpy.native.folder import cache_folder
+from akpy.replacing import replacing
 
 _MOST_LEDGERS = 32
 
@@ -61,14 +61,10 @@ class Ledger:
 
     def write(self, notes: Notes) -> None:
         text = json.dumps(notes, separators=(",", ":"), check_circular=False).encode()
-        temporary = self._path.with_suffix(f".{secrets.token_hex(4)}.tmp")
         with suppress(OSError):
             self._path.parent.mkdir(parents=True, exist_ok=True)
-            try:
-                temporary.write_bytes(self._seal(text) + b"\n" + text)
-                temporary.replace(self._path)
-            finally:
-                temporary.unlink(missing_ok=True)
+            with replacing(self._path) as draft:
+                draft.write_bytes(self._seal(text) + b"\n" + text)
             for old in sorted(self._path.parent.iterdir(), key=os.path.getmtime)[:-_MOST_LEDGERS]:
                 old.unlink()
 

@@ -1,8 +1,6 @@
 """Writes a WAV file of any length in bounded memory, and puts it in place only when it is whole."""
 
-import secrets
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +8,7 @@ import soundfile
 from numpy.typing import NDArray
 
 from akpy.model.errors import AkError
+from akpy.replacing import replacing
 
 #: The format counts bytes in 32 bits, and its header needs some of them.
 MOST_BYTES = 2**32 - 4096
@@ -19,22 +18,18 @@ def write_wav(path: Path, blocks: Iterable[NDArray[np.float32]], rate: int, chan
     """Write 32-bit floats, and return the count of frames."""
     if path.suffix.lower() != ".wav":
         raise AkError(f"{path} would be a WAV file; give it a name that ends in .wav")
-    temporary = path.with_name(f".akpy-{secrets.token_hex(4)}.tmp")
     frames = 0
     try:
-        # libsndfile would not say why a file cannot be made.
-        temporary.touch()
-        with soundfile.SoundFile(temporary, "w", rate, channels, "FLOAT", format="WAV") as file:
+        with (
+            replacing(path) as draft,
+            soundfile.SoundFile(draft, "w", rate, channels, "FLOAT", format="WAV") as file,
+        ):
             for block in blocks:
                 frames += len(block)
                 if frames * channels * block.itemsize > MOST_BYTES:
                     raise AkError(f"{path} would pass the 4 GiB that a WAV file holds; lower --seconds")
                 file.write(block)
-        temporary.replace(path)
     except (OSError, soundfile.SoundFileError) as error:
         cause = getattr(error, "strerror", None) or error
         raise AkError(f"cannot write {path}: {cause}; name a file in a writable folder with room") from None
-    finally:
-        with suppress(OSError):
-            temporary.unlink()
     return frames

@@ -4,12 +4,10 @@ numba's own cache misses edits to a callee in another file, and needs numba impo
 This one is keyed on all that shapes the code, and loading from it takes llvmlite alone.
 """
 
-import contextlib
 import hashlib
 import importlib.util
 import logging
 import marshal
-import secrets
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -25,6 +23,7 @@ from akpy.model.interrupts import interruptible
 from akpy.native import processors
 from akpy.native.folder import cache_folder
 from akpy.native.processors import Processor, processor
+from akpy.replacing import replacing
 
 _DIGEST_SIZE = hashlib.sha256().digest_size
 
@@ -108,14 +107,9 @@ def read_code(path: Path) -> bytes | None:
 
 
 def write_code(path: Path, code: bytes) -> None:
-    temporary = path.with_suffix(f".{secrets.token_hex(4)}.tmp")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        temporary.write_bytes(hashlib.sha256(code).digest() + code)
-        temporary.replace(path)
-    finally:
-        with contextlib.suppress(OSError):
-            temporary.unlink()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as draft:
+        draft.write_bytes(hashlib.sha256(code).digest() + code)
 
 
 def source_of(module: str) -> bytes:

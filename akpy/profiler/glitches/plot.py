@@ -1,7 +1,5 @@
 """Draws where the glitches are, and the waveform and spectrogram round some of them."""
 
-import secrets
-from contextlib import suppress
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
@@ -19,6 +17,7 @@ from akpy.model.errors import AkError
 from akpy.profiler.glitches.recording import Recording
 from akpy.profiler.glitches.scan import KINDS, Glitch, time_text
 from akpy.profiler.glitches.track import Samples
+from akpy.replacing import replacing
 
 _MOST_DRAWN, _COLUMNS = 12, 3
 _WIDTH_INCHES, _HEAD_INCHES, _ROW_INCHES = 14, 2.1, 3.5
@@ -134,13 +133,9 @@ def _draw_spectrogram(axes: Axes, samples: Samples, rate: int, first_millisecond
 
 
 def _save(figure: Figure, path: Path) -> None:
-    temporary = path.with_name(f".akpy-{secrets.token_hex(4)}.tmp")
     try:
-        figure.savefig(temporary, format="png")
-        temporary.replace(path)
+        with replacing(path) as draft:
+            figure.savefig(draft, format="png")
     except OSError as error:
         cause = error.strerror or error
         raise AkError(f"cannot write {path}: {cause}; name a file in a writable folder with room") from None
-    finally:
-        with suppress(OSError):
-            temporary.unlink()
