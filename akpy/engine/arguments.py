@@ -14,6 +14,9 @@ from akpy.model.errors import AkError
 _LAST_FRAME = 2**52
 _FARTHEST = 1e12
 
+#: A slider that has gone up by 0.05 twenty times stands at 1.0000000000000002.
+_ROUNDING = 1e-12
+
 
 def number(value: Any, what: str, low: float = -math.inf, high: float = math.inf) -> float:
     if type(value) is float and low < value < high:
@@ -24,10 +27,10 @@ def number(value: Any, what: str, low: float = -math.inf, high: float = math.inf
         is_finite = False
     if not is_finite:
         raise AkError(f"{what} must be a finite number, not {value!r}")
-    if not low <= value <= high:
+    if not low - _ROUNDING <= value <= high + _ROUNDING:
         limits = f"at least {low:g}" if high == math.inf else f"from {low:g} to {high:g}"
         raise AkError(f"{what} must be {limits}, not {value!r}")
-    return float(value)
+    return float(min(max(value, low), high))
 
 
 def whole_number(value: Any, what: str, low: int, high: int) -> int:

@@ -135,6 +135,13 @@ def test_a_slider_scales_the_authored_mix_without_a_click(make_engine, bus, leve
     assert largest_step(np.concatenate([before, samples])) < 0.001
 
 
+def test_a_slider_that_is_past_its_end_by_rounding_stands_at_the_end(make_engine):
+    engine = make_engine(BUSES, **steps(100))
+    engine.bus("master").set_volume(1.0000000000000002)
+    engine.bus("master").set_volume(0.3 - 0.1 - 0.1 - 0.1)
+    assert not play(engine, 1000).any()
+
+
 def test_a_slider_at_zero_is_silent_from_the_first_sample(make_engine):
     engine = make_engine(BUSES, **steps(100))
     engine.bus("master").set_volume(0)
