@@ -1,7 +1,6 @@
 """Usage: python -m benchmarks [NAME ...]"""
 
 import importlib
-import importlib.util
 import platform
 import sys
 
@@ -9,6 +8,11 @@ from benchmarks import openal
 
 NAMES = (
     "mixing",
+    "processors",
+    "polyphony",
+    "blocks",
+    "silence",
+    "latency",
     "events",
     "startup",
     "characters",
@@ -20,13 +24,20 @@ NAMES = (
     "captures",
     "glitches",
     "studio",
+    "scale",
+    "limits",
+    "shipping",
 )
+
+#: Each of these takes ten minutes or more, so they run only when they are named.
+LONG_RUNS = ("endurance", "live", "fuzzing")
 
 
 def main() -> int:
     names = sys.argv[1:] or NAMES
-    if unknown := [name for name in names if not importlib.util.find_spec(f"benchmarks.{name}")]:
-        print(f"unknown benchmark {', '.join(unknown)}; choose from {', '.join(NAMES)}", file=sys.stderr)
+    if unknown := [name for name in names if name not in NAMES + LONG_RUNS]:
+        known = ", ".join(NAMES + LONG_RUNS)
+        print(f"unknown benchmark {', '.join(unknown)}; choose from {known}", file=sys.stderr)
         return 2
     # OpenAL Soft needs its own libstdc++, so it goes in before numpy brings the system's.
     openal.load_library()
