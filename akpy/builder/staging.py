@@ -50,7 +50,11 @@ def swap(new: Path, written: Collection[Path], removed: Collection[Path]) -> Non
         else:
             (added / path.name).touch()
     swapping = kept.rename(new.with_name(SWAPPING))
+    spellings = {path.name for path in new.parent.parent.iterdir()}
     for path in written:
+        # A rename over a name that differs only in case may keep that name, which Linux would not find.
+        if path.name not in spellings and path.exists():
+            path.unlink()
         (new / path.name).replace(path)
     for path in removed:
         path.replace(new / path.name)

@@ -152,7 +152,7 @@ def test_a_project_that_is_broken_at_the_start_raises(project):
 
 def test_half_written_text_gives_neither_an_edition_nor_an_error(endless_patience, watcher, project):
     for end in (0, QUIETER.index("drip.wav"), QUIETER.index("event sing"), QUIETER.index("bank cave")):
-        (project / "main.ak").write_text(QUIETER[:end])
+        (project / "main.ak").write_text(QUIETER[:end], newline="\n")
         stays_quiet(watcher, 0.15)
     (project / "main.ak").write_text(QUIETER)
     assert len(news(watcher).init.banks) == 2
