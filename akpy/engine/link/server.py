@@ -131,6 +131,9 @@ def _hang_up(connection: socket.socket | None) -> None:
     if connection:
         with suppress(OSError):
             connection.shutdown(socket.SHUT_RDWR)
+        if sys.platform == "win32":
+            # There only this wakes the thread that waits to read.
+            connection.close()
 
 
 def _name_of_program() -> str:
