@@ -1,8 +1,11 @@
 """Measures on rendered audio how the breath locks to the feet.
 
 Breaths click in the left channel as they begin, and right footsteps in the right one.
+`python -m tests.playdead.voice.lock` prints the worst of many runs.
 """
 
+import tempfile
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +14,9 @@ from tests.playdead.voice.game import BARE, Game
 from tests.rig import RATE, build_project
 
 LOCK_SECONDS, HOLD_SECONDS, CHANGE_SECONDS = 8, 3, 5
+
+#: The seconds of an inhale and an exhale.
+LENGTHS = (0.3, 0.35), (0.67, 0.67), (1.1, 2.2)
 
 
 class Lock(NamedTuple):
@@ -51,3 +57,20 @@ def measure(banks, fps, cadence, change, idle):
     steady = errors[(times >= locked) & (times < turning)]
     changing = errors[(times >= turning) & (times < game.time - 0.2)]
     return Lock(steady.max(), changing.max(), np.diff(breaths).min())
+
+
+def main(runs=50):
+    random = np.random.default_rng(1)
+    with tempfile.TemporaryDirectory() as folder:
+        projects = [build_clicks(Path(folder, str(n)), *lengths) for n, lengths in enumerate(LENGTHS)]
+        for fps in 30, 60, 144:
+            locks = [
+                measure(banks, fps, random.uniform(2.6, 3.6), random.choice([0.9, 1.1]), random.uniform(0, 4))
+                for banks in projects * runs
+            ]
+            (steady, changing, _), closest = 1e3 * np.max(locks, axis=0), min(each.closest for each in locks)
+            print(f"{fps} fps: steady {steady:.0f} ms, changing {changing:.0f} ms, closest {closest:.2f} s")
+
+
+if __name__ == "__main__":
+    main()

@@ -6,7 +6,7 @@ from tests.playdead.voice.game import BARE, alternates
 from tests.rig import RATE, build_project, dc, largest_step
 
 
-@pytest.fixture(scope="module", params=[(0.3, 0.35), (0.67, 0.67), (1.1, 2.2)], ids=str)
+@pytest.fixture(scope="module", params=lock.LENGTHS, ids=str)
 def clicks(request, tmp_path_factory):
     return lock.build_clicks(tmp_path_factory.mktemp("clicks"), *request.param)
 
