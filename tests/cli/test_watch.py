@@ -68,6 +68,8 @@ def test_it_writes_only_what_changed_and_the_same_as_a_plain_build(tmp_path, req
     result = built(follower)
     assert names(result.written) == ["Init.bnk", "forest.bnk", "ids.py", "mine.bnk"]
     assert names(result.removed) == ["cave.bnk"]
+    # On Windows its scratch file has a name for as long as it is open.
+    follower.close()
     akpy.build(project, tmp_path / "plain")
     assert snapshot(out) == snapshot(tmp_path / "plain")
 

@@ -1,6 +1,7 @@
 """Compiled graphs against the plain evaluation of the same nodes."""
 
 import random
+import sys
 
 import pytest
 
@@ -123,11 +124,18 @@ def check_agreement(seed, variants, steps):
             assert ":" in name or trace[name].tolist() == [expected], (step, name)
 
 
+one_c_library = pytest.mark.skipif(
+    sys.platform == "win32", reason="Python's exp and cos differ in the last bit"
+)
+
+
+@one_c_library
 @pytest.mark.parametrize("seed", range(12))
 def test_control_graphs_agree_to_the_bit(seed):
     check_agreement(seed, CONTROL, steps=12)
 
 
+@one_c_library
 @pytest.mark.parametrize("seed", range(4))
 def test_graphs_with_signals_agree_to_the_bit(seed):
     check_agreement(seed, PER_FRAME + CONTROL[seed::4], steps=4)
