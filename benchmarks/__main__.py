@@ -2,6 +2,7 @@
 
 import importlib
 import platform
+import subprocess
 import sys
 
 from benchmarks import openal
@@ -39,17 +40,23 @@ def main() -> int:
         known = ", ".join(NAMES + LONG_RUNS)
         print(f"unknown benchmark {', '.join(unknown)}; choose from {known}", file=sys.stderr)
         return 2
+    if len(names) == 1:
+        return _run(names[0])
+    # Each in a process of its own, as the objects that one leaves behind would slow the next one's collector.
+    statuses = [subprocess.run([sys.executable, "-m", "benchmarks", name]).returncode for name in names]
+    return int(any(statuses))
+
+
+def _run(name: str) -> int:
     # OpenAL Soft needs its own libstdc++, so it goes in before numpy brings the system's.
     openal.load_library()
     from llvmlite.binding import get_host_cpu_name
 
-    print(f"{get_host_cpu_name()}, {platform.system()}, Python {platform.python_version()}")
+    print(f"\n{name} ({get_host_cpu_name()}, {platform.system()}, Python {platform.python_version()})")
     misses = 0
-    for name in names:
-        print(f"\n{name}")
-        for figure in importlib.import_module(f"benchmarks.{name}").measure():
-            print(f"  {figure}", flush=True)
-            misses += figure.is_missed
+    for figure in importlib.import_module(f"benchmarks.{name}").measure():
+        print(f"  {figure}", flush=True)
+        misses += figure.is_missed
     return 1 if misses else 0
 
 

@@ -82,13 +82,13 @@ def measure() -> Iterator[Figure]:
                 yield compared(f"  on an emulated {model}", [qemu, "-cpu", model, game], emulated, name)
         else:
             print("  Other processors are not tried without qemu-user.")
+        if (folder / "cache").exists() or _megabytes(game.parent) != size:
+            raise RuntimeError("the frozen game wrote to the cache or to its own folder")
 
         (folder / "tool.py").write_text(BUILDING, encoding="utf-8")
         tool = _freeze(folder / "tool.py", folder, "--hidden-import=akpy.builder", "--optimize=2")
         project = {"PROJECT": str(banks.parent / "project")}
         yield compared("  in a frozen tool that builds the banks too", [tool], player | project)
-        if (folder / "cache").exists() or _megabytes(game.parent) != size:
-            raise RuntimeError("a frozen program wrote to the cache or to its own folder")
 
 
 def _installed_sizes() -> Iterator[Figure]:
