@@ -11,6 +11,7 @@ from akpy.cli.nodes import nodes_option
 from akpy.cli.paths import PATH
 from akpy.cli.terminal import progress_bar, report
 from akpy.cli.wording import counted, size_text
+from akpy.model.collector import collector_paused
 from akpy.model.errors import AkError, ProjectError, has_errors
 
 
@@ -19,9 +20,9 @@ from akpy.model.errors import AkError, ProjectError, has_errors
 @nodes_option
 def check(project: Path) -> None:
     """Report every error and warning, and write nothing."""
-    from akpy import builder
+    with collector_paused(), progress_bar() as progress:
+        from akpy import builder
 
-    with progress_bar() as progress:
         diagnostics = builder.check(project, progress=progress)
     if has_errors(diagnostics):
         raise ProjectError(diagnostics)
@@ -36,13 +37,13 @@ def check(project: Path) -> None:
 @nodes_option
 def build(project: Path, out: Path, watch: bool) -> None:
     """Build the banks, and their IDs as a Python module."""
-    from akpy import builder
-
     if watch:
         with suppress(KeyboardInterrupt):
             _follow(project, out)
         return
-    with progress_bar() as progress:
+    with collector_paused(), progress_bar() as progress:
+        from akpy import builder
+
         result = builder.build(project, out, on_progress=progress)
     report(result.warnings)
     for path in result.written:

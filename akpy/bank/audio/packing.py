@@ -68,8 +68,9 @@ def would_clip(media: Media, storage: Storage) -> bool:
 
 def _common_start(parts: list[bytes]) -> bytes:
     first, last = min(parts), max(parts)
-    pairs = enumerate(zip(first, last, strict=False))
-    return first[: next((index for index, (a, b) in pairs if a != b), len(first))]
+    size = min(len(first), len(last))
+    differing = np.flatnonzero(np.frombuffer(first, np.uint8, size) != np.frombuffer(last, np.uint8, size))
+    return first[: differing[0] if len(differing) else size]
 
 
 def _format_of(media: Media, storage: Storage) -> _Format:
