@@ -3,6 +3,7 @@
 Memory is read from /proc, so this runs on Linux.
 """
 
+import gc
 import json
 import os
 import re
@@ -181,6 +182,8 @@ def _play(home: Path) -> dict[str, float]:
         before, start = _megabytes("RssAnon"), time.perf_counter()
         for area in areas:
             engine.load_bank(area)
+        # The full collection that loading has made due would otherwise count as playing.
+        gc.collect()
         loaded, private = time.perf_counter(), _megabytes("RssAnon") - before
         for area in areas:
             peak = 0.0
