@@ -2,7 +2,9 @@
 
 import hashlib
 import os
+import threading
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import nullcontext
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
@@ -23,6 +25,9 @@ Progress = Callable[[str, int, int], None]
 
 _MEMORY_BYTES = 600 * 2**20
 _BATCH_BYTES = 8 * 2**20
+
+#: Checking a file that takes less memory is mostly Python, so two threads would only fight for the GIL.
+_LIGHT_BYTES = 2**18
 
 # About how many times its own size a file takes up while it is being decoded.
 _GROWTH = {"wav": 5, "aif": 5, "aiff": 5, "flac": 10}
@@ -66,7 +71,7 @@ def read_audio(
         if sound.file not in jobs:
             jobs[sound.file] = _Job(sound.file, sound.tone or f"{folder}/{sound.file}", {})
         jobs[sound.file].ways[media_key(sound.file, sound.storage)] = sound.storage
-    audio, budget = Audio({}, {}), MemoryBudget(_MEMORY_BYTES)
+    audio, budget, light_work = Audio({}, {}), MemoryBudget(_MEMORY_BYTES), threading.Lock()
     if store and sources:
         for file in jobs.keys() & sources.keys():
             stored = {key: store.made_from(sources[file], way) for key, way in jobs[file].ways.items()}
@@ -77,7 +82,8 @@ def read_audio(
                 del jobs[file]
 
     def read(batch: Batch[_Job]) -> int:
-        with budget.reserve(batch.largest):
+        is_light = not digests and batch.largest < _LIGHT_BYTES
+        with light_work if is_light else nullcontext(), budget.reserve(batch.largest):
             for job in batch.items:
                 try:
                     origin = job.origin if isinstance(job.origin, Tone) else _bytes_of(job.origin)

@@ -1,8 +1,9 @@
 """`akpy check` and `akpy build`."""
 
+import gc
 import time
-from collections.abc import Sequence
-from contextlib import closing, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import click
@@ -20,7 +21,7 @@ from akpy.model.errors import AkError, ProjectError, has_errors
 @nodes_option
 def check(project: Path) -> None:
     """Report every error and warning, and write nothing."""
-    with collector_paused(), progress_bar() as progress:
+    with _last_work(), progress_bar() as progress:
         from akpy import builder
 
         diagnostics = builder.check(project, progress=progress)
@@ -41,7 +42,7 @@ def build(project: Path, out: Path, watch: bool) -> None:
         with suppress(KeyboardInterrupt):
             _follow(project, out)
         return
-    with collector_paused(), progress_bar() as progress:
+    with _last_work(), progress_bar() as progress:
         from akpy import builder
 
         result = builder.build(project, out, on_progress=progress)
@@ -51,6 +52,14 @@ def build(project: Path, out: Path, watch: bool) -> None:
     for path in result.removed:
         click.echo(f"removed {path}")
     click.echo(f"{counted(len(result.written), 'file')} written, {len(result.up_to_date):,} up to date.")
+
+
+@contextmanager
+def _last_work() -> Iterator[None]:
+    """Checks and builds make no cycles, and what they keep need not be searched as the process ends."""
+    with collector_paused():
+        yield
+        gc.freeze()
 
 
 def _follow(project: Path, out: Path) -> None:
