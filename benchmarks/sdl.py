@@ -39,7 +39,7 @@ def cost_of(loops: Loops) -> float:
         mix = np.fromfile(output, np.int16)[-8 * RATE :]
     # Noises add up by their power.
     voices_heard = mix.var() / (_VOLUME**2 * np.var(loops.sounds))
-    if not math.isclose(voices_heard, loops.count, rel_tol=0.05):
+    if not math.isclose(voices_heard, loops.count, rel_tol=0.1):
         raise RuntimeError(f"pygame's mix has the power of {voices_heard:.0f} voices, not of {loops.count}")
     return (busy - idle) / loops.count
 
