@@ -10,6 +10,7 @@ from benchmarks import openal
 NAMES = (
     "mixing",
     "processors",
+    "resampling",
     "polyphony",
     "blocks",
     "silence",
@@ -30,7 +31,7 @@ NAMES = (
     "shipping",
 )
 
-#: Each of these takes ten minutes or more, so they run only when they are named.
+#: Each of these takes about ten minutes or more, so they run only when they are named.
 LONG_RUNS = ("endurance", "live", "fuzzing")
 
 
