@@ -1,6 +1,8 @@
 import gc
 import itertools
 import os
+import signal
+import threading
 
 import pytest
 
@@ -18,6 +20,12 @@ _ENGINE_OPTIONS = {
     "on_error",
     "capture",
 }
+
+
+def pytest_configure():
+    """A shell's background job ignores Ctrl-C, and the children that tests send it to would inherit that."""
+    if threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_modifyitems(items):

@@ -43,7 +43,7 @@ def test_the_position_is_that_of_what_is_heard(sink, tmp_path):
     ruler = np.outer(np.arange(5 * RATE) / RATE / 10, [1, 1])
     banks = build_project(tmp_path, 'segment ruler "a.wav"\nevent go { play ruler }', a=ruler)
     with sink.recording() as recorded:
-        recording = Path(sink.environment["ALSA_CONFIG_PATH"]).with_name("recording.raw")
+        recording = Path(sink.environment["ALSA_CONFIG_PATH"]).with_name("test.raw")
         findings = output_of("-m", "tests.device.test_music", banks, recording, environment=sink.environment)
     times, positions, frames = np.array(json.loads(findings)).T
     assert (np.diff(positions) >= 0).all()
