@@ -37,7 +37,7 @@ def staging_in(out: Path) -> Iterator[Path]:
 
 
 def swap(new: Path, written: Collection[Path], removed: Collection[Path]) -> None:
-    """Rename the new files over the old, so that none is ever missing.
+    """Rename the new files over the old, so that none is ever missing, unless its name changes in case.
 
     From before the first rename until after the last, `SWAPPING` holds every file that changes.
     """

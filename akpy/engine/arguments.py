@@ -34,7 +34,8 @@ def number(value: Any, what: str, low: float = -math.inf, high: float = math.inf
 
 
 def whole_number(value: Any, what: str, low: int, high: int) -> int:
-    if number(value, what, low, high) % 1:
+    number(value, what, low, high)
+    if value % 1:
         raise AkError(f"{what} must be a whole number, not {value!r}")
     return int(value)
 
