@@ -1,6 +1,5 @@
 """The present values of the game syncs: parameters, switches and states."""
 
-import bisect
 import math
 import sys
 from collections.abc import Callable, Mapping
@@ -220,7 +219,7 @@ class Syncs:
         number = foreseen.get(group.parameter) if foreseen else None
         if not isinstance(number, float):
             number = self.watch(scope, group.parameter)
-        return group.values[max(bisect.bisect_right(group.thresholds, number) - 1, 0)]
+        return group.value_at(number)
 
     def test(self, scope: Scope, group: GroupRef, value: str) -> Value:
         """Return a number that is 1 while a group that follows no parameter has `value`, and else 0."""

@@ -1,6 +1,5 @@
 """What plays in an engine and how loud it is, as plain data for the studio."""
 
-import bisect
 import itertools
 from typing import Any
 
@@ -116,9 +115,7 @@ class Gauges:
             switches = {
                 group.name: self._own.switches.get(group.name, group.values[0])
                 if group.parameter is None
-                else group.values[
-                    max(bisect.bisect_right(group.thresholds, parameters[group.parameter]) - 1, 0)
-                ]
+                else group.value_at(parameters[group.parameter])
                 for group in init.switch_groups
             }
             states = {
