@@ -24,7 +24,12 @@ _ROUND_WHEN_DEAF = 500
 
 # Two writes can get the same time if they are this close.
 FINE_GRAIN_NS = 16_000_000
-COARSE_GRAIN_NS = 2_000_000_000
+_COARSE_GRAIN_NS = 2_000_000_000
+
+
+def grain_of(modified_ns: int) -> int:
+    """A time of whole seconds is taken to come from a file system that keeps no finer ones."""
+    return FINE_GRAIN_NS if modified_ns % 10**9 else _COARSE_GRAIN_NS
 
 
 class Stamp(NamedTuple):
@@ -46,8 +51,7 @@ class Stamp(NamedTuple):
     @property
     def is_young(self) -> bool:
         """Say whether a further write might leave the stamp as it is."""
-        grain = FINE_GRAIN_NS if self.modified_ns % 10**9 else COARSE_GRAIN_NS
-        return abs(time.time_ns() - self.modified_ns) < grain
+        return abs(time.time_ns() - self.modified_ns) < grain_of(self.modified_ns)
 
 
 class _Notifier:

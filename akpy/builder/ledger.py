@@ -15,7 +15,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple, TypedDict
 
-from akpy.bank.lookout import COARSE_GRAIN_NS, FINE_GRAIN_NS
+from akpy.bank.lookout import FINE_GRAIN_NS, grain_of
 from akpy.dsl.excerpts.outline import Outline
 from akpy.graph.registry import known_nodes
 from akpy.native.folder import cache_folder
@@ -84,7 +84,7 @@ def stamp_of(path: str | Path, *, wait: bool = False) -> str | None:
         return None
     # A program can set the first time back, but on Linux and macOS that moves the second.
     modified, changed = found.st_mtime_ns, found.st_ctime_ns
-    grain = FINE_GRAIN_NS if modified % 10**9 else COARSE_GRAIN_NS
+    grain = grain_of(modified)
     now = time.time_ns()
     if abs(now - modified) >= grain and abs(now - changed) >= grain:
         return f"{found.st_ino} {found.st_size} {modified} {changed}"
