@@ -229,10 +229,10 @@ class GameObject(Placed):
 
 
 class Bus:
+    """What `Engine.bus` returns."""
+
     # So that `bus.volume = 0.5` raises, instead of doing nothing.
     __slots__ = ("_core", "_name")
-
-    """What `Engine.bus` returns."""
 
     def __init__(self, core: Core, name: str | None) -> None:
         self._core, self._name = core, name
